@@ -1,0 +1,3 @@
+#' @keywords internal
+#' @useDynLib ngca, .registration = TRUE, .fixes = "C_"
+"_PACKAGE"

@@ -1,0 +1,107 @@
+#define USE_FC_LEN_T
+#include "core/linalg.h"
+
+#include <R_ext/Lapack.h>
+#include <math.h>
+#include <string.h>
+
+#include "core/products.h"
+
+double dot(ptrdiff_t n, const double *a, const double *b) {
+  double sum = 0;
+  for (ptrdiff_t i = 0; i < n; i++) {
+    sum += a[i] * b[i];
+  }
+  return sum;
+}
+
+double normalise(ptrdiff_t n, double *a) {
+  const double length = sqrt(dot(n, a, a));
+  for (ptrdiff_t i = 0; i < n && length > 0; i++) {
+    a[i] /= length;
+  }
+  return length;
+}
+
+void project_out(int p, int k, const double *basis, double *a) {
+  for (ptrdiff_t j = 0; j < k; j++) {
+    const double along = dot(p, basis + j * p, a);
+    for (int i = 0; i < p; i++) {
+      a[i] -= along * basis[i + j * p];
+    }
+  }
+}
+
+int symmetric_eigen(workspace *ws, int n, double *a, double *values) {
+  if (n == 0) {
+    return 0;
+  }
+  const workspace_mark mark = ws->top;
+  const int work_size = 1 + 6 * n + 2 * n * n;
+  const int index_size = 3 + 5 * n;
+  double *work = TAKE(ws, double, work_size);
+  int *index = TAKE(ws, int, index_size);
+  int info = 0;
+  /* LAPACK sorts upwards, so negating gives the order that we want. */
+  for (ptrdiff_t i = 0; i < (ptrdiff_t)n * n; i++) {
+    a[i] = -a[i];
+  }
+  F77_CALL(dsyevd)
+  ("V", "L", &n, a, &n, values, work, &work_size, index, &index_size,
+   &info FCONE FCONE);
+  for (int i = 0; i < n; i++) {
+    values[i] = -values[i];
+  }
+  workspace_release(ws, mark);
+  return info;
+}
+
+int symmetric_power(workspace *ws, int n, double *a, double power,
+                    double least) {
+  const workspace_mark mark = ws->top;
+  double *values = TAKE(ws, double, n);
+  double *root = TAKE(ws, double, (ptrdiff_t)n *n);
+  const int info = symmetric_eigen(ws, n, a, values);
+  for (ptrdiff_t j = 0; j < n; j++) {
+    const double factor = pow(fmax(values[j], least), power / 2);
+    for (int i = 0; i < n; i++) {
+      root[i + j * n] = factor * a[i + j * n];
+    }
+  }
+  tcross_product(n, n, n, root, root, a);
+  workspace_release(ws, mark);
+  return info;
+}
+
+int orthonormalise(workspace *ws, int p, int k, double *a) {
+  if (k == 0) {
+    return 0;
+  }
+  const workspace_mark mark = ws->top;
+  const int work_size = 64 * (p + k);
+  double *work = TAKE(ws, double, work_size);
+  double *values = TAKE(ws, double, k);
+  double *left = TAKE(ws, double, (ptrdiff_t)p *k);
+  double *right = TAKE(ws, double, (ptrdiff_t)k *k);
+  int info = 0;
+  F77_CALL(dgesvd)
+  ("S", "S", &p, &k, a, &p, values, left, &p, right, &k, work, &work_size,
+   &info FCONE FCONE);
+  product(p, k, k, left, right, a);
+  workspace_release(ws, mark);
+  return info;
+}
+
+int solve(workspace *ws, int n, int m, const double *a, double *b) {
+  if (n == 0) {
+    return 0;
+  }
+  const workspace_mark mark = ws->top;
+  double *factors = TAKE(ws, double, (ptrdiff_t)n *n);
+  int *pivots = TAKE(ws, int, n);
+  int info = 0;
+  memcpy(factors, a, sizeof(double) * (size_t)n * (size_t)n);
+  F77_CALL(dgesv)(&n, &m, factors, &n, pivots, b, &n, &info);
+  workspace_release(ws, mark);
+  return info;
+}

@@ -1,0 +1,58 @@
+#include "core/threads.h"
+
+#include <math.h>
+#include <unistd.h>
+
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+static const double FLOPS_WORTH_SHARING = 2e6;
+static const double FLOPS_BETWEEN_POLLS = 1e9;
+
+static pid_t parent_process;
+
+void remember_parent_process(void) { parent_process = getpid(); }
+
+int usable_threads(int wanted) {
+  int limit = 1;
+#ifdef _OPENMP
+  limit = (int)fmin(omp_get_num_procs(), omp_get_thread_limit());
+#endif
+  /* OpenMP's thread pool does not survive a fork. */
+  if (getpid() != parent_process) {
+    return 1;
+  }
+  return wanted < limit ? wanted : limit;
+}
+
+static void run_range(int threads, task_function *run, void *job,
+                      ptrdiff_t first, ptrdiff_t end) {
+  if (threads > 1) {
+#ifdef _OPENMP
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+    for (ptrdiff_t task = first; task < end; task++) {
+      run(job, task, omp_get_thread_num());
+    }
+#endif
+    return;
+  }
+  for (ptrdiff_t task = first; task < end; task++) {
+    run(job, task, 0);
+  }
+}
+
+void run_tasks(const workspace *ws, task_function *run, void *job,
+               ptrdiff_t count, double flops) {
+  const int shared = count > 1 && flops * (double)count >= FLOPS_WORTH_SHARING;
+  const int threads = shared ? ws->threads : 1;
+  const ptrdiff_t batch =
+      threads * (ptrdiff_t)ceil(FLOPS_BETWEEN_POLLS / fmax(flops, 100));
+  for (ptrdiff_t first = 0; first < count; first += batch) {
+    if (first > 0) {
+      poll_interrupt();
+    }
+    run_range(threads, run, job, first,
+              count - first > batch ? first + batch : count);
+  }
+}

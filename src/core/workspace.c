@@ -1,0 +1,49 @@
+#include "core/workspace.h"
+
+#include <R_ext/Memory.h>
+#include <R_ext/Utils.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "core/threads.h"
+
+enum { ALIGNMENT = 64, SMALLEST_CHUNK = 1 << 18 };
+
+struct chunk {
+  chunk *next;
+  char *bytes;
+  size_t size;
+};
+
+static chunk *new_chunk(size_t size) {
+  chunk *fresh = (chunk *)R_alloc(sizeof(chunk) + ALIGNMENT + size, 1);
+  char *start = (char *)(fresh + 1);
+  fresh->bytes = start + (ALIGNMENT - (uintptr_t)start % ALIGNMENT);
+  fresh->size = size;
+  fresh->next = NULL;
+  return fresh;
+}
+
+workspace workspace_open(int threads) {
+  return (workspace){{new_chunk(0), 0}, usable_threads(threads)};
+}
+
+void *workspace_take(workspace *ws, ptrdiff_t count, size_t size) {
+  const size_t bytes =
+      ((size_t)count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  workspace_mark *top = &ws->top;
+  while (top->used + bytes > top->current->size) {
+    if (!top->current->next) {
+      top->current->next =
+          new_chunk(bytes > SMALLEST_CHUNK ? bytes : SMALLEST_CHUNK);
+    }
+    *top = (workspace_mark){top->current->next, 0};
+  }
+  char *taken = top->current->bytes + top->used;
+  top->used += bytes;
+  return memset(taken, 0, bytes);
+}
+
+void workspace_release(workspace *ws, workspace_mark mark) { ws->top = mark; }
+
+void poll_interrupt(void) { R_CheckUserInterrupt(); }

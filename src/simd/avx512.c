@@ -1,0 +1,10 @@
+#include "simd/kernels.h"
+
+#ifdef NGCA_WIDE_X86
+#define VARIANT avx512_kernels
+#define VARIANT_NAME "avx512"
+#define TARGET __attribute__((target("avx512f,avx512dq,fma")))
+#define VECTOR_BYTES 64
+#define VECTOR_REGISTERS 32
+#include "simd/body.h"
+#endif

@@ -1,0 +1,36 @@
+/* Every kernel, written once with the compilers' generic vectors. A variant
+ * defines its width and target and includes this file. */
+#include <math.h>
+#include <stdint.h>
+#include <string.h>
+
+#define KERNEL static TARGET
+#define INLINE static inline TARGET __attribute__((always_inline, unused))
+#ifdef __clang__
+#define UNROLL _Pragma("unroll")
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+
+/* Code for both precisions names things through T(). */
+#define REAL double
+#define WHOLE int64_t
+#define T(name) name##_d
+#include "simd/both_precisions.h"
+
+#define REAL float
+#define WHOLE int32_t
+#define T(name) name##_f
+#include "simd/both_precisions.h"
+
+const kernel_set VARIANT = {
+    .name = VARIANT_NAME,
+    .multiply_d = multiply_d,
+    .multiply_f = multiply_f,
+    .add_cross_d = add_cross_d,
+    .add_cross_f = add_cross_f,
+    .exp_d = exp_array_d,
+    .exp_f = exp_array_f,
+    .sincos_d = sincos_array_d,
+    .sincos_f = sincos_array_f,
+};

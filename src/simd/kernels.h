@@ -1,0 +1,59 @@
+/* The vector kernels. `simd` points at the widest variant that the processor
+ * has. Suffix _d is for double and _f for float. Kernels are safe in tasks. */
+#ifndef NGCA_KERNELS_H
+#define NGCA_KERNELS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+/* A multiple of every variant's lane count, for callers that pad arrays. */
+enum { MAX_LANES = 16 };
+
+static inline ptrdiff_t padded(ptrdiff_t n) {
+  return (n + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
+}
+
+/* c (m by n) = a (m by k) b, or += if `add`. Entry (i, j) of b is at
+ * i * b_down + j * b_across, so b may be transposed. */
+#define MULTIPLY_KERNEL(name, real)                                            \
+  void name(ptrdiff_t m, ptrdiff_t n, ptrdiff_t k, const real *a,              \
+            ptrdiff_t lda, const real *b, ptrdiff_t b_down,                    \
+            ptrdiff_t b_across, real *c, ptrdiff_t ldc, bool add)
+
+/* c (m by n) += a' b, for a and b with k rows. When a is b, c must be
+ * symmetric, and the work is halved. */
+#define CROSS_KERNEL(name, real)                                               \
+  void name(ptrdiff_t m, ptrdiff_t n, ptrdiff_t k, const real *a,              \
+            ptrdiff_t lda, const real *b, ptrdiff_t ldb, double *c,            \
+            ptrdiff_t ldc)
+
+typedef struct {
+  const char *name;
+
+  MULTIPLY_KERNEL((*multiply_d), double);
+  MULTIPLY_KERNEL((*multiply_f), float);
+  CROSS_KERNEL((*add_cross_d), double);
+  CROSS_KERNEL((*add_cross_f), float);
+
+  /* Elementwise; an output may be the input. */
+  void (*exp_d)(ptrdiff_t n, const double *x, double *out);
+  void (*exp_f)(ptrdiff_t n, const float *x, float *out);
+  void (*sincos_d)(ptrdiff_t n, const double *x, double *sine, double *cosine);
+  void (*sincos_f)(ptrdiff_t n, const float *x, float *sine, float *cosine);
+} kernel_set;
+
+extern const kernel_set *simd;
+
+/* Windows aligns the stack too loosely for GCC's spills of wide vectors. */
+#if defined(__x86_64__) && !defined(_WIN32)
+#define NGCA_WIDE_X86
+extern const kernel_set avx2_kernels, avx512_kernels;
+#endif
+extern const kernel_set portable_kernels;
+
+enum { MAX_VARIANTS = 3 };
+
+/* Lists the variants that can run here, widest first, and returns the count. */
+int available_kernels(const kernel_set *variants[MAX_VARIANTS]);
+
+#endif

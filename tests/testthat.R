@@ -1,0 +1,4 @@
+library(testthat)
+library(ngca)
+
+test_check("ngca")
