@@ -1,6 +1,5 @@
 #include "core/quasi.h"
 
-#define R_NO_REMAP_RMATH
 #include <Rmath.h>
 
 #include "core/linalg.h"
@@ -28,7 +27,7 @@ void quasi_directions(int p, ptrdiff_t first, ptrdiff_t count, double *out) {
       const double index = (double)(first + i + p);
       const double point = index * (index + 1) / 2 * root;
       const double uniform = fmax(point - floor(point), 1e-9);
-      out[j + i * p] = Rf_qnorm5(uniform, 0, 1, 1, 0);
+      out[j + i * p] = qnorm(uniform, 0, 1, 1, 0);
     }
   }
   for (ptrdiff_t i = 0; i < count; i++) {
