@@ -1,6 +1,12 @@
 /* Every .Call entry point: its name, argument count and arguments. ffi.h makes
  * prototypes of these and init.c registers them; R calls C_<name>. */
 
+/* ffi_chf.c */
+ENTRY(chf_evaluate, 4, SEXP y, SEXP basis, SEXP exact, SEXP threads)
+ENTRY(chf_descend, 3, SEXP y, SEXP start, SEXP control)
+ENTRY(chf_moments, 2, SEXP v, SEXP threads)
+ENTRY(mean_kernel, 2, SEXP y, SEXP threads)
+
 /* ffi_engine.c */
 ENTRY(kernel_variants, 0, void)
 ENTRY(use_kernels, 1, SEXP name)

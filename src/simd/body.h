@@ -23,12 +23,18 @@
 #define T(name) name##_f
 #include "simd/both_precisions.h"
 
+#include "simd/gauss.h"
+
 const kernel_set VARIANT = {
     .name = VARIANT_NAME,
     .multiply_d = multiply_d,
     .multiply_f = multiply_f,
     .add_cross_d = add_cross_d,
     .add_cross_f = add_cross_f,
+    .gauss_tile = gauss_tile,
+    .spread_on_grid = spread_on_grid,
+    .gather_from_grid = gather_from_grid,
+    .multiply_entries = multiply_entries,
     .exp_d = exp_array_d,
     .exp_f = exp_array_f,
     .sincos_d = sincos_array_d,

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "chf/nodes.h"
+
 /* A multiple of every variant's lane count, for callers that pad arrays. */
 enum { MAX_LANES = 16 };
 
@@ -35,7 +37,18 @@ typedef struct {
   CROSS_KERNEL((*add_cross_d), double);
   CROSS_KERNEL((*add_cross_f), float);
 
+  /* out (m by n) = K(a_i - b_j), for the rows of a and b, with d columns. */
+  void (*gauss_tile)(ptrdiff_t m, ptrdiff_t n, int d, const double *a,
+                     const double *b, ptrdiff_t ld, double *out);
+  /* The two halves of a Gauss transform, for points `first` to `end` - 1. */
+  void (*spread_on_grid)(const node_grid *grid, ptrdiff_t first, ptrdiff_t end,
+                         double *fields);
+  void (*gather_from_grid)(const node_grid *grid, ptrdiff_t first,
+                           ptrdiff_t end, const double *fields, double *out);
+
   /* Elementwise; an output may be the input. */
+  void (*multiply_entries)(ptrdiff_t n, const double *a, const double *b,
+                           double *out);
   void (*exp_d)(ptrdiff_t n, const double *x, double *out);
   void (*exp_f)(ptrdiff_t n, const float *x, float *out);
   void (*sincos_d)(ptrdiff_t n, const double *x, double *sine, double *cosine);
