@@ -24,6 +24,7 @@
 #include "simd/both_precisions.h"
 
 #include "simd/gauss.h"
+#include "simd/stein.h"
 
 const kernel_set VARIANT = {
     .name = VARIANT_NAME,
@@ -34,6 +35,7 @@ const kernel_set VARIANT = {
     .gauss_tile = gauss_tile,
     .spread_on_grid = spread_on_grid,
     .gather_from_grid = gather_from_grid,
+    .apply_tests = apply_tests,
     .multiply_entries = multiply_entries,
     .exp_d = exp_array_d,
     .exp_f = exp_array_f,

@@ -6,6 +6,8 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+#include "simd/stein_types.h"
+
 #include "chf/nodes.h"
 
 /* A multiple of every variant's lane count, for callers that pad arrays. */
@@ -45,6 +47,11 @@ typedef struct {
                          double *fields);
   void (*gather_from_grid)(const node_grid *grid, ptrdiff_t first,
                            ptrdiff_t end, const double *fields, double *out);
+
+  /* Replaces scores z (TEST_BLOCK by rows) by h(z), and adds to the block's
+   * sums. The line and the energy count only given the rows' squared norms. */
+  void (*apply_tests)(test_block *block, ptrdiff_t rows, const float *squares,
+                      float *scores);
 
   /* Elementwise; an output may be the input. */
   void (*multiply_entries)(ptrdiff_t n, const double *a, const double *b,
