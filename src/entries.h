@@ -7,6 +7,15 @@ ENTRY(chf_descend, 3, SEXP y, SEXP start, SEXP control)
 ENTRY(chf_moments, 2, SEXP v, SEXP threads)
 ENTRY(mean_kernel, 2, SEXP y, SEXP threads)
 
+/* ffi_data.c */
+ENTRY(column_ranges, 2, SEXP data, SEXP threads)
+ENTRY(incomplete_rows, 1, SEXP data)
+ENTRY(column_pilots, 1, SEXP data)
+ENTRY(map_rows, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
+ENTRY(moment_sums, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
+ENTRY(radial_sums, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
+ENTRY(independent_axes, 2, SEXP scores, SEXP weights)
+
 /* ffi_engine.c */
 ENTRY(kernel_variants, 0, void)
 ENTRY(use_kernels, 1, SEXP name)

@@ -23,8 +23,10 @@
 #define T(name) name##_f
 #include "simd/both_precisions.h"
 
+#include "simd/columns.h"
 #include "simd/gauss.h"
 #include "simd/stein.h"
+#include "simd/turns.h"
 
 const kernel_set VARIANT = {
     .name = VARIANT_NAME,
@@ -37,6 +39,10 @@ const kernel_set VARIANT = {
     .gather_from_grid = gather_from_grid,
     .apply_tests = apply_tests,
     .multiply_entries = multiply_entries,
+    .widen_range = widen_range,
+    .shift_and_scale = shift_and_scale,
+    .row_squares = row_squares,
+    .turning_waves = turning_waves,
     .exp_d = exp_array_d,
     .exp_f = exp_array_f,
     .sincos_d = sincos_array_d,

@@ -13,6 +13,8 @@
 /* A multiple of every variant's lane count, for callers that pad arrays. */
 enum { MAX_LANES = 16 };
 
+enum { TURN_HARMONICS = 3, TURN_SUMS = 6 };
+
 static inline ptrdiff_t padded(ptrdiff_t n) {
   return (n + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
 }
@@ -52,6 +54,20 @@ typedef struct {
    * sums. The line and the energy count only given the rows' squared norms. */
   void (*apply_tests)(test_block *block, ptrdiff_t rows, const float *squares,
                       float *scores);
+  /* Stretches range[0] to range[1] over the numbers in x. True if all of x is
+   * finite. */
+  bool (*widen_range)(ptrdiff_t n, const double *x, double *range);
+  /* out = (x - shift) factor */
+  void (*shift_and_scale)(ptrdiff_t n, const double *x, double shift,
+                          double factor, double *out);
+  /* The squared length of each row of x (n by p). */
+  void (*row_squares)(ptrdiff_t n, int p, const double *x, ptrdiff_t ld,
+                      double *out);
+  /* For u = a cos(angle) + b sin(angle), the weighted sum of exp(i t u) and its
+   * two derivatives in the angle, at each multiple t of `frequency`. */
+  void (*turning_waves)(ptrdiff_t n, const double *a, const double *b,
+                        const double *weights, double angle, double frequency,
+                        double sums[TURN_HARMONICS][TURN_SUMS]);
 
   /* Elementwise; an output may be the input. */
   void (*multiply_entries)(ptrdiff_t n, const double *a, const double *b,

@@ -1,0 +1,7 @@
+# Every method of ngca(). An entry has a `label`, a `control` function that
+# checks the settings, a `fit` function, and optionally `max_p` (the largest
+# rank it accepts) and `max_rows` (past which it fits a subsample).
+estimators <- function() {
+  list(
+  )
+}

@@ -1,0 +1,71 @@
+# The formula interface: a model frame becomes a data frame of its terms.
+
+# Incomplete rows stay, so that the columns are not copied here.
+formula_frame <- function(formula, data, subset) {
+  eval(bquote(
+    stats::model.frame(formula, data, subset = .(subset), na.action = NULL)
+  ))
+}
+
+formula_data <- function(data) {
+  if (is.matrix(data) || inherits(data, "Matrix")) {
+    return(as.data.frame(as.matrix(data)))
+  }
+  if (!is.list(data) && !is.environment(data) && !is.null(data)) {
+    abort("`data` must be a data frame or a matrix. Is `d = ` missing?")
+  }
+  data
+}
+
+term_columns <- function(frame) {
+  terms <- attr(frame, "terms")
+  order <- attr(terms, "order")
+  if (length(order) == 0L) {
+    abort("The formula names no variables.")
+  }
+  uses <- attr(terms, "factors") > 0L
+  variables <- unclass(frame)[seq_len(nrow(uses))]
+  used <- variables[rowSums(uses) > 0L]
+  refuse_columns(used[!vapply(used, is_numeric_column, NA)])
+  columns <- lapply(seq_along(order), function(j) {
+    Reduce(interact, variables[uses[, j]])
+  })
+  names(columns) <- apply(uses, 2L, function(term) {
+    paste(names(variables)[term], collapse = ":")
+  })
+  structure(
+    columns,
+    class = "data.frame", row.names = .row_names_info(frame, 0L)
+  )
+}
+
+interact <- function(a, b) {
+  left <- rep(seq_len(NCOL(a)), NCOL(b))
+  right <- rep(seq_len(NCOL(b)), each = NCOL(a))
+  storage.mode(a) <- "double"
+  unname(as.matrix(a)[, left, drop = FALSE] * as.matrix(b)[, right])
+}
+
+# Variables that the formula only subtracts are not needed again. `from_data`
+# records which names came from the data, lest a stray object stand in for one.
+prediction_terms <- function(frame, data_names) {
+  terms <- attr(frame, "terms")
+  used <- rowSums(attr(terms, "factors")) > 0L
+  for (part in c("variables", "predvars")) {
+    attr(terms, part) <- attr(terms, part)[c(TRUE, used)]
+  }
+  attr(terms, "factors") <- attr(terms, "factors")[used, , drop = FALSE]
+  attr(terms, "offset") <- NULL
+  needed <- all.vars(attr(terms, "variables"))
+  attr(terms, "from_data") <- intersect(needed, data_names)
+  terms
+}
+
+new_term_columns <- function(terms, newdata) {
+  newdata <- formula_data(newdata)
+  needed <- attr(terms, "from_data")
+  match_variables(
+    needed, length(needed), names(newdata), length(needed), "newdata"
+  )
+  term_columns(stats::model.frame(terms, newdata, na.action = NULL))
+}

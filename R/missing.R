@@ -1,0 +1,63 @@
+# Missing and infinite values.
+
+# Adds each column's `range`, and whether it is all `finite`.
+scan_table <- function(table, threads) {
+  table[c("range", "finite")] <- .Call(C_column_ranges, table, threads)
+  infinite <- which(table$range[1L, ] == -Inf | table$range[2L, ] == Inf)
+  if (length(infinite) > 0L) {
+    abort(
+      "There are infinite values in ", describe_columns(table$names, infinite),
+      ". Remove them, or set them to NA.",
+      class = "ngca_bad_columns"
+    )
+  }
+  table
+}
+
+# The scanned table of the rows that `na_action` leaves, with its record.
+complete_table <- function(table, na_action, threads) {
+  table <- scan_table(table, threads)
+  if (all(table$finite)) {
+    return(table)
+  }
+  action <- if (is.null(na_action)) identity else match.fun(na_action)
+  table <- if (identical(action, stats::na.omit)) {
+    skip_incomplete(table, "omit")
+  } else if (identical(action, stats::na.exclude)) {
+    skip_incomplete(table, "exclude")
+  } else {
+    apply_na_action(table, action)
+  }
+  table <- scan_table(table, threads)
+  if (!all(table$finite)) {
+    abort(
+      "`na.action` left missing values in ",
+      describe_columns(table$names, which(!table$finite)),
+      ". Use na.omit or na.exclude."
+    )
+  }
+  table
+}
+
+# What na.omit() and na.exclude() do, without their copy of the data.
+skip_incomplete <- function(table, class) {
+  gaps <- table_columns(table, which(!table$finite))
+  incomplete <- .Call(C_incomplete_rows, gaps)
+  omitted <- which(incomplete)
+  names(omitted) <- if (is.data.frame(table$data)) {
+    attr(table$data, "row.names")[omitted]
+  } else {
+    rownames(table$data)[omitted]
+  }
+  table <- table_rows(table, which(!incomplete))
+  table$na.action <- structure(omitted, class = class)
+  table
+}
+
+apply_na_action <- function(table, action) {
+  data <- action(table$data)
+  left <- as_table(data, wanted = table$names)
+  left <- match_table(left, table$names, length(table$columns), "na.action")
+  left$na.action <- attr(data, "na.action")
+  left
+}

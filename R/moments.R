@@ -1,0 +1,60 @@
+# Means and covariances that can be merged across tables. `cov` has divisor n
+# and is that of the columns divided by `unit`, so that squares cannot overflow.
+
+table_moments <- function(table, threads) {
+  if (table$n == 0L) {
+    return(list(n = 0L))
+  }
+  pilot <- .Call(C_column_pilots, table)
+  half_range <- table$range[2L, ] / 2 - table$range[1L, ] / 2
+  unit <- 2^floor(log2(half_range + 1e-300))
+  sums <- .Call(C_moment_sums, table, pilot$middle, 1 / unit, threads)
+  moments <- central_moments(sums, table$n)
+  list(
+    n = table$n, center = pilot$middle + moments$mean * unit, unit = unit,
+    cov = moments$cov, spread = pilot$spread
+  )
+}
+
+central_moments <- function(sums, n) {
+  last <- ncol(sums)
+  mean <- sums[, last] / n
+  list(mean = mean, cov = sums[, -last, drop = FALSE] / n - tcrossprod(mean))
+}
+
+merge_moments <- function(a, b) {
+  if (a$n == 0L || b$n == 0L) {
+    return(if (a$n == 0L) b else a)
+  }
+  n <- as.double(a$n) + b$n
+  share <- b$n / n
+  gap <- b$center - a$center
+  unit <- pmax(a$unit, b$unit, abs(gap))
+  cov <- (1 - share) * a$cov * tcrossprod(a$unit / unit) +
+    share * b$cov * tcrossprod(b$unit / unit) +
+    share * (1 - share) * tcrossprod(gap / unit)
+  list(
+    n = n, center = a$center + share * gap, unit = unit, cov = cov,
+    spread = pmax(a$spread, b$spread)
+  )
+}
+
+known_moments <- function(center, cov, names, p) {
+  if (is.null(center) || is.null(cov)) {
+    abort("Give both `center` and `cov`, or neither.")
+  }
+  if (!is.numeric(center) || !all(is.finite(center))) {
+    abort("`center` must be a vector of ", p, " finite numbers.")
+  }
+  cov <- as.matrix(cov)
+  if (!is.numeric(cov) || !all(is.finite(cov)) || !isSymmetric(unname(cov)) ||
+        any(diag(cov) < 0)) {
+    abort("`cov` must be a symmetric ", p, " by ", p, " covariance matrix.")
+  }
+  at <- match_variables(names, p, names(center), length(center), "center")
+  within <- match_variables(names, p, colnames(cov), ncol(cov), "cov")
+  list(
+    center = as.double(center[at]), unit = rep(1, p),
+    cov = unname(cov[within, within, drop = FALSE])
+  )
+}

@@ -1,0 +1,131 @@
+#' Non-Gaussian component analysis
+#'
+#' Finds the subspace in which the data are not Gaussian (clusters, skewness,
+#' heavy tails, curves) and sets aside the Gaussian rest.
+#'
+#' The model is that some \eqn{d} linear combinations \eqn{W'x} of the \eqn{p}
+#' variables have any non-Gaussian law, and that the other \eqn{p - d} are
+#' Gaussian and independent of them. Rows are taken to be independent, with a
+#' finite covariance. The data are whitened first, so units do not matter.
+#'
+#' @section Axes, order and signs:
+#' The model fixes only the span of \eqn{W}. Inside it, a rule on the scores
+#' \eqn{v} picks the components, so that the order of rows and columns has no
+#' effect on them:
+#'
+#' * The scores are white: mean 0 and covariance \eqn{I}, with divisor \eqn{n}.
+#' * The axes are as independent as they can be. They maximise
+#'   \eqn{\sum_k \sum_t |\phi_k(t) - e^{-t^2/2}|^2 / s(t)} over
+#'   \eqn{t = 0.8, 1.6, 2.4}, where \eqn{\phi_k} is the sample characteristic
+#'   function of \eqn{v_k} and \eqn{s(t)} its variance for Gaussian scores.
+#' * They run from the largest negentropy (the most non-Gaussian) to the least.
+#' * Each has a positive sample skewness. If that is exactly zero, the variable
+#'   most correlated with the component is positively correlated with it.
+#'
+#' @section Data:
+#' Columns must be numeric or logical, and finite or missing. Constant columns
+#' get zero weight, and collinear data are fitted inside their span, each with a
+#' message. A direction counts as collinear when it varies no more than the
+#' rounding of the numbers can explain, or by under `1e-9` of their spread.
+#'
+#' @param x A numeric matrix (also a `ts` or a `Matrix`) or data frame, with a
+#'   row for each observation.
+#' @param d The number of components, from 0 to the rank of the data. By default
+#'   it is that of `start`, or is chosen from the data as by [ngca_dim()].
+#' @param method The estimator: `"efficient"`, `"chf"`, `"cumulant"`,
+#'   `"hessian"`, `"mipp"`, `"imak"`, `"sngca"` or `"sdp"`.
+#' @param ... Settings of the method, such as `max_iter`, the iteration limit.
+#'   The formula method also takes the other arguments of the default one.
+#' @param center,cov A known mean and covariance. Give both or neither; by
+#'   default both are estimated.
+#' @param start A basis with a row for each variable, or an earlier fit, to
+#'   start from.
+#' @param rank Fit inside this many leading principal components of the
+#'   unscaled variables. This allows more variables than rows.
+#' @param na.action What to do with incomplete rows, as in [lm()].
+#' @param keep_data Whether the fit keeps a reference to the data (never a
+#'   copy). Use `FALSE`, or set `fit$data <- NULL`, for a small saved fit.
+#' @param threads The most threads to use; the default is the option
+#'   `ngca.threads`, or 2. The result does not depend on it.
+#' @param formula A formula with no response, such as `~ .` or `~ log(a) + b`.
+#' @param data,subset Where to find the variables, and which rows to use, as in
+#'   [lm()].
+#' @return An object of class `"ngca"`: a list that includes
+#' \describe{
+#'   \item{`d`, `method`, `control`}{What was fitted, and with which settings.}
+#'   \item{`coefficients`, `center`}{The basis \eqn{W} and the mean.}
+#'   \item{`negentropy`}{Each component's distance from the Gaussian, in nats.}
+#'   \item{`evidence`}{Each component's evidence, and the cutoff that Gaussian
+#'     noise seldom passes.}
+#'   \item{`converged`, `iterations`}{How the estimator ended.}
+#'   \item{`n`, `rank`, `na.action`}{The rows fitted, their rank, and the rows
+#'     left out.}
+#' }
+#' @seealso [coef.ngca()], [predict.ngca()]
+#' @references Bean, D. M. (2014). *Non-Gaussian Component Analysis*. PhD
+#'   thesis, University of California, Berkeley.
+#'   <https://escholarship.org/uc/item/2s32627s>
+#' @examples
+#' fit <- ngca(iris[1:4], d = 1)
+#' fit
+#' tapply(predict(fit), iris$Species, mean)
+#'
+#' ngca(~ log(Volume) + log(Girth) + Height, trees, d = 1)
+#' @export
+ngca <- function(x, ...) UseMethod("ngca")
+
+# nolint start: object_name_linter. `na.action` is the name that R users know.
+
+#' @rdname ngca
+#' @export
+ngca.default <- function(x, d = NULL, method = "efficient", ..., center = NULL,
+                         cov = NULL, start = NULL, rank = NULL,
+                         na.action = getOption("na.action"), keep_data = TRUE,
+                         threads = default_threads()) {
+  task <- new_task(d, method, list(...), start, threads)
+  check_flag(keep_data)
+  threads <- task$control$threads
+  table <- complete_table(as_table(x), na.action, threads)
+  fit <- fit_source(table, whiten_source(table, center, cov, rank, threads), task)
+  fit["data"] <- list(if (keep_data) table$data)
+  fit$na.action <- table$na.action
+  fit$call <- generic_call(match.call())
+  fit
+}
+
+#' @rdname ngca
+#' @export
+ngca.formula <- function(formula, data, d = NULL, subset,
+                         na.action = getOption("na.action"), ...) {
+  if (length(formula) != 2L) {
+    abort("The formula must have no response, as in `~ a + b` or `~ .`.")
+  }
+  call <- match.call()
+  data <- if (!missing(data)) formula_data(data)
+  frame <- formula_frame(formula, data, call$subset)
+  fit <- ngca.default(term_columns(frame), d, ..., na.action = na.action)
+  fit$terms <- prediction_terms(frame, names(data))
+  fit$call <- generic_call(call)
+  fit
+}
+
+# nolint end
+
+generic_call <- function(call) {
+  call[[1L]] <- quote(ngca)
+  call
+}
+
+new_task <- function(d, method, settings, start, threads) {
+  method <- check_choice(method, names(estimators()))
+  control <- method_control(method, settings, threads)
+  list(d = d, method = method, control = control, start = start)
+}
+
+fit_source <- function(source, whitening, task) {
+  white <- canonical_rows(source, whitening, task$control$threads)
+  estimate <- estimate_subspace(white$y, check_task(task, white))
+  estimate$scores <- product(white$y, estimate$basis)
+  estimate$sample <- kept_sample(white$y, white$order)
+  new_fit(estimate, white, task)
+}

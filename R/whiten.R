@@ -1,0 +1,216 @@
+# A whitening is a list of `center`, `whitener` (p by r), `colourer` (r by p),
+# `rank`, `n` and `known`. A source is a table, or shards of one.
+
+# Calls `pass(table, ...)` on each table of the source, and lists the results.
+over_tables <- function(source, pass, ...) {
+  if (is.null(source$shards)) {
+    return(list(pass(source, ...)))
+  }
+  over_shards(source, pass, ...)
+}
+
+whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
+                          threads = default_threads()) {
+  p <- length(source$columns)
+  if (source$n < 3L || p == 0L) {
+    abort(
+      "The data have ", source$n, " complete ", plural(source$n, "row"),
+      " and ", p, " ", plural(p, "column"), "; at least 3 rows and 1 column ",
+      "are needed."
+    )
+  }
+  known <- !is.null(center) || !is.null(cov)
+  whitening <- if (known) {
+    whiten_known(known_moments(center, cov, source$names, p))
+  } else if (source$n <= p + 1L && !is.null(rank)) {
+    whiten_wide(source, rank, threads)
+  } else {
+    whiten_estimated(source, threads, quiet = !is.null(rank))
+  }
+  if (!is.null(rank)) {
+    whitening <- leading_components(whitening, rank)
+  }
+  whitening$rank <- ncol(whitening$whitener)
+  check_enough_rows(source$n, whitening$rank)
+  names(whitening$center) <- source$names
+  rownames(whitening$whitener) <- colnames(whitening$colourer) <- source$names
+  c(whitening, list(n = source$n, known = known))
+}
+
+# With one row more than variables, all data sets look alike once whitened.
+check_enough_rows <- function(n, p) {
+  if (n <= p + 1L) {
+    abort(
+      "There are too few rows: n = ", n, " for p = ", p, " variables, and a ",
+      "fit needs n > p + 1. Use `rank = k` to fit inside the first k ",
+      "principal components, `sparse = TRUE` for a signal on few variables, ",
+      "or fewer columns.",
+      class = "ngca_too_wide"
+    )
+  }
+}
+
+whiten_estimated <- function(source, threads, quiet) {
+  moments <- source$moments
+  if (is.null(moments)) {
+    check_enough_rows(source$n, sum(source$range[1L, ] < source$range[2L, ]))
+    moments <- table_moments(source, threads)
+  }
+  axes <- correlation_axes(moments)
+  check_enough_rows(source$n, length(axes$varying))
+  if (axes$values[length(axes$values)] < 1e-4) {
+    axes <- refine_axes(axes, source, moments, threads)
+  }
+  if (!quiet) {
+    report_rank(axes, source$names)
+  }
+  axes_whitening(axes, moments$center)
+}
+
+whiten_known <- function(moments) {
+  axes <- correlation_axes(moments, rounding = 0)
+  if (min(axes$values) < -1e-8) {
+    abort("`cov` must be positive semidefinite.")
+  }
+  kept <- axes$values > 1e-14 * axes$values[1L]
+  axes$values <- axes$values[kept]
+  axes$vectors <- axes$vectors[, kept, drop = FALSE]
+  axes_whitening(axes, moments$center)
+}
+
+double_rounding <- 4 * .Machine$double.eps
+
+# The eigenvectors of the correlations of the columns that vary by more than
+# the rounding of their own size.
+correlation_axes <- function(moments, rounding = double_rounding) {
+  deviation <- sqrt(abs(diag(moments$cov)))
+  sd <- deviation * moments$unit
+  varying <- which(sd > rounding * abs(moments$center))
+  if (length(varying) == 0L) {
+    abort("Every column is constant.")
+  }
+  correlation <- moments$cov[varying, varying, drop = FALSE] /
+    tcrossprod(deviation[varying])
+  axes <- eigen(correlation, symmetric = TRUE)
+  list(values = axes$values, vectors = axes$vectors, sd = sd, varying = varying)
+}
+
+axes_whitening <- function(axes, center) {
+  sd <- axes$sd[axes$varying]
+  root <- rep(sqrt(axes$values), each = length(sd))
+  whitener <- loadings <- matrix(0, length(center), length(axes$values))
+  whitener[axes$varying, ] <- axes$vectors / root / sd
+  loadings[axes$varying, ] <- axes$vectors * root * sd
+  list(center = center, whitener = whitener, colourer = t(loadings))
+}
+
+# A cross-product loses half the digits of a narrow direction. A second pass,
+# in roughly white coordinates, restores them; only then can a narrow direction
+# be told from rounding noise.
+refine_axes <- function(axes, source, moments, threads) {
+  axes$values <- pmax(axes$values, 1e-14 * axes$values[1L])
+  rough <- axes_whitening(axes, moments$center)
+  sums <- over_tables(source, mapped_sums, rough$center, rough$whitener, threads)
+  rest <- eigen(central_moments(Reduce(`+`, sums), source$n)$cov, TRUE)
+  root <- cross_product(rest$vectors, t(axes$vectors) * sqrt(axes$values))
+  exact <- svd(root * sqrt(abs(rest$values)), nu = 0L)
+  noise <- rounding_noise(moments, axes$sd)[axes$varying]
+  kept <- exact$d^2 > colSums((exact$v * noise)^2)
+  axes$values <- exact$d[kept]^2
+  axes$vectors <- exact$v[, kept, drop = FALSE]
+  axes
+}
+
+mapped_sums <- function(table, center, map, threads) {
+  .Call(C_moment_sums, table, center, map, threads)
+}
+
+# A bound on each column's rounding error, in standard deviations. It goes by
+# the typical spread, which a wild row does not inflate.
+rounding_noise <- function(moments, sd) {
+  typical <- ifelse(moments$spread > 0, pmin(moments$spread, sd), sd)
+  pmax(double_rounding * (abs(moments$center) + 4 * sd), 1e-9 * typical) / sd
+}
+
+report_rank <- function(axes, names) {
+  p <- length(axes$sd)
+  if (length(axes$varying) < p) {
+    inform(
+      "Leaving out the constant ",
+      describe_columns(names, seq_len(p)[-axes$varying], 20L), ".",
+      class = "ngca_constant"
+    )
+  }
+  if (length(axes$values) < length(axes$varying)) {
+    inform(
+      "The columns are collinear: the data have rank ", length(axes$values),
+      ", not ", p, ". Fitting inside their span.",
+      class = "ngca_collinear"
+    )
+  }
+}
+
+# Turns a whitening to the frame that its radial sums fix. Any affine change of
+# the data then gives the same whitened rows.
+canonical_frame <- function(whitening, sums) {
+  r <- whitening$rank
+  frame <- eigen(sums[, seq_len(r), drop = FALSE], symmetric = TRUE)$vectors
+  lean <- drop(sums[, r + 1L] %*% frame)
+  frame <- frame * rep(1 - 2 * (lean > 0), each = r)
+  whitening$whitener[] <- product(whitening$whitener, frame)
+  whitening$colourer[] <- cross_product(frame, whitening$colourer)
+  whitening
+}
+
+radial_sums <- function(table, whitening, threads) {
+  .Call(C_radial_sums, table, whitening$center, whitening$whitener, threads)
+}
+
+# Adds the canonical rows `y`, shortest first; `order` has their row numbers.
+canonical_rows <- function(table, whitening, threads) {
+  radial <- radial_sums(table, whitening, threads)
+  white <- canonical_frame(whitening, radial$sums)
+  white$order <- order(radial$norms, method = "radix")
+  sorted <- table_rows(table, white$order)
+  white$y <- map_rows(sorted, white$center, white$whitener, threads)
+  white
+}
+
+whiten_data <- function(x, center = NULL, cov = NULL, rank = NULL,
+                        na_action = getOption("na.action"),
+                        threads = default_threads()) {
+  table <- complete_table(as_table(x), na_action, threads)
+  whitening <- whiten_source(table, center, cov, rank, threads)
+  white <- canonical_rows(table, whitening, threads)
+  white$na.action <- table$na.action
+  white
+}
+
+# A basis in the user's coordinates (or a fit's) as an orthonormal one in the
+# whitened coordinates. `whitening` may be a fit.
+whiten_basis <- function(basis, whitening, name = "basis") {
+  if (inherits(basis, "ngca")) {
+    basis <- basis$coefficients
+  }
+  basis <- if (!is.null(basis)) as.matrix(basis)
+  if (!is.numeric(basis) || !all(is.finite(basis))) {
+    abort("`", name, "` must be a fit, or a matrix of finite numbers.")
+  }
+  colourer <- whitening$colourer
+  rows <- match_variables(
+    colnames(colourer), ncol(colourer), rownames(basis), nrow(basis), name
+  )
+  if (any(basis[-rows, ] != 0)) {
+    abort("`", name, "` uses variables that the data lack.")
+  }
+  white <- colourer %*% basis[rows, , drop = FALSE]
+  factors <- qr(white, tol = 1e-12)
+  if (factors$rank < ncol(basis)) {
+    abort(
+      "The columns of `", name, "` must be linearly independent within the ",
+      "span of the data."
+    )
+  }
+  signs <- sign(diag(factors$qr))
+  qr.Q(factors) * rep(signs, each = nrow(white))
+}

@@ -1,0 +1,40 @@
+/* One pass over a table, a block of rows at a time. */
+#ifndef NGCA_PASS_H
+#define NGCA_PASS_H
+
+#include "data/table.h"
+
+/* The stride keeps a block's columns out of each other's cache sets. */
+enum { BLOCK_ROWS = 512, BLOCK_STRIDE = BLOCK_ROWS + 8 };
+
+/* Takes a row x to ((x - center) * factors) matrix. */
+typedef struct {
+  const double *center;
+  const double *factors; /* NULL for ones */
+  const double *matrix;  /* p by width; NULL for the identity */
+  int width;
+} affine_map;
+
+typedef struct {
+  ptrdiff_t first, count;
+  int width;
+  double *values; /* count by width, with BLOCK_STRIDE; free to overwrite */
+} block;
+
+/* Adds a block's share to `sums`. It runs inside a task. */
+typedef void block_visitor(const void *context, const block *rows,
+                           double *sums);
+
+typedef struct {
+  block_visitor *visit;
+  const void *context;
+  ptrdiff_t sum_count;
+  double flops_per_row;
+} pass;
+
+/* Adds the visitor's sums over all mapped rows to `sums`, in an order that
+ * does not depend on the thread count. */
+void run_pass(workspace *ws, const table *x, const affine_map *map,
+              const pass *work, double *sums);
+
+#endif

@@ -1,0 +1,22 @@
+/* The passes that whitening and prediction need. y is a mapped row, with k
+ * entries. Sums from several tables may be added. */
+#ifndef NGCA_SUMS_H
+#define NGCA_SUMS_H
+
+#include "data/pass.h"
+
+/* Writes the mapped rows (n by k). */
+void map_rows(workspace *ws, const table *x, const affine_map *map,
+              double *out);
+
+/* Adds the sums of y y' and of y to `sums` (k by k + 1). */
+void moment_sums(workspace *ws, const table *x, const affine_map *map,
+                 double *sums);
+
+/* Writes each |y|^2 to `norms`, and adds the sums of w y y' and of w y to
+ * `sums` (k by k + 1), where w = 1 / (1 + |y|^2 / (4 k)). For white Gaussian
+ * rows these show no direction; tails and skewness do. */
+void radial_sums(workspace *ws, const table *x, const affine_map *map,
+                 double *norms, double *sums);
+
+#endif

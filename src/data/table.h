@@ -1,0 +1,39 @@
+/* The user's columns, read where they lie. */
+#ifndef NGCA_TABLE_H
+#define NGCA_TABLE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "core/workspace.h"
+
+/* One of the two is set. R's missing whole number is INT_MIN. */
+typedef struct {
+  const double *real;
+  const int *whole;
+} column;
+
+typedef struct {
+  ptrdiff_t n;
+  int p;
+  const column *columns;
+  const int *rows; /* The n rows in use, counted from 1; NULL for all. */
+} table;
+
+/* Rows `first` onwards of column j: in place if possible, else in `buffer`. */
+const double *column_run(const table *x, int j, ptrdiff_t first,
+                         ptrdiff_t count, double *buffer);
+
+/* Each column's least and greatest value (2 by p), passing over missing ones,
+ * and whether all its values are finite. */
+void column_ranges(const workspace *ws, const table *x, double *ranges,
+                   int *finite);
+
+/* Sets the flag of each row with a missing value. */
+void flag_incomplete(const table *x, int *flags);
+
+/* Each column's median, and its median distance from that, over a few evenly
+ * spread rows. */
+void column_pilots(const table *x, double *middle, double *spread);
+
+#endif

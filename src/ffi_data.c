@@ -1,0 +1,134 @@
+#include "ffi.h"
+
+#include <string.h>
+
+#include "data/orient.h"
+#include "data/sums.h"
+
+static int list_columns(SEXP values, column *out) {
+  const ptrdiff_t n = Rf_nrows(values);
+  const int count = Rf_isMatrix(values) ? Rf_ncols(values) : 1;
+  for (int j = 0; out && j < count; j++) {
+    if (TYPEOF(values) == REALSXP) {
+      out[j].real = REAL_RO(values) + j * n;
+    } else {
+      out[j].whole = INTEGER_RO(values) + j * n;
+    }
+  }
+  return count;
+}
+
+/* Lists the columns of each part in `out`, unless NULL, and counts them. */
+static int list_parts(SEXP parts, column *out) {
+  int count = 0;
+  for (R_xlen_t i = 0; i < XLENGTH(parts); i++) {
+    count += list_columns(VECTOR_ELT(parts, i), out ? out + count : NULL);
+  }
+  return count;
+}
+
+static table table_from(workspace *ws, SEXP x) {
+  SEXP parts = list_element(x, "parts");
+  SEXP rows = list_element(x, "rows");
+  SEXP chosen = list_element(x, "columns");
+  column *all = TAKE(ws, column, list_parts(parts, NULL));
+  list_parts(parts, all);
+  const int p = Rf_length(chosen);
+  column *columns = TAKE(ws, column, p);
+  for (int j = 0; j < p; j++) {
+    columns[j] = all[INTEGER_ELT(chosen, j) - 1];
+  }
+  return (table){.n = Rf_asInteger(list_element(x, "n")),
+                 .p = p,
+                 .columns = columns,
+                 .rows = Rf_isNull(rows) ? NULL : INTEGER_RO(rows)};
+}
+
+/* `map` is a matrix, or a vector that stands for a diagonal one. */
+static affine_map map_from(const table *x, SEXP center, SEXP map) {
+  if (Rf_length(center) != x->p || Rf_nrows(map) != x->p) {
+    Rf_error("The map does not conform to the data.");
+  }
+  if (Rf_isMatrix(map)) {
+    return (affine_map){REAL_RO(center), NULL, REAL_RO(map), Rf_ncols(map)};
+  }
+  return (affine_map){REAL_RO(center), REAL_RO(map), NULL, x->p};
+}
+
+SEXP ffi_column_ranges(SEXP data, SEXP threads) {
+  workspace ws = workspace_for(threads);
+  const table x = table_from(&ws, data);
+  const char *names[] = {"range", "finite", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  double *ranges = new_matrix_in(result, 0, 2, x.p);
+  SET_VECTOR_ELT(result, 1, Rf_allocVector(LGLSXP, x.p));
+  column_ranges(&ws, &x, ranges, LOGICAL(VECTOR_ELT(result, 1)));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP ffi_incomplete_rows(SEXP data) {
+  workspace ws = workspace_open(1);
+  const table x = table_from(&ws, data);
+  SEXP flags = PROTECT(Rf_allocVector(LGLSXP, x.n));
+  memset(LOGICAL(flags), 0, sizeof(int) * (size_t)x.n);
+  flag_incomplete(&x, LOGICAL(flags));
+  UNPROTECT(1);
+  return flags;
+}
+
+SEXP ffi_column_pilots(SEXP data) {
+  workspace ws = workspace_open(1);
+  const table x = table_from(&ws, data);
+  const char *names[] = {"middle", "spread", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  double *middle = new_vector_in(result, 0, x.p);
+  column_pilots(&x, middle, new_vector_in(result, 1, x.p));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP ffi_map_rows(SEXP data, SEXP center, SEXP map, SEXP threads) {
+  workspace ws = workspace_for(threads);
+  const table x = table_from(&ws, data);
+  const affine_map to = map_from(&x, center, map);
+  SEXP y = PROTECT(Rf_allocMatrix(REALSXP, (int)x.n, to.width));
+  map_rows(&ws, &x, &to, REAL(y));
+  UNPROTECT(1);
+  return y;
+}
+
+SEXP ffi_moment_sums(SEXP data, SEXP center, SEXP map, SEXP threads) {
+  workspace ws = workspace_for(threads);
+  const table x = table_from(&ws, data);
+  const affine_map to = map_from(&x, center, map);
+  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
+  moment_sums(&ws, &x, &to, new_matrix_in(holder, 0, to.width, to.width + 1));
+  UNPROTECT(1);
+  return VECTOR_ELT(holder, 0);
+}
+
+SEXP ffi_radial_sums(SEXP data, SEXP center, SEXP map, SEXP threads) {
+  workspace ws = workspace_for(threads);
+  const table x = table_from(&ws, data);
+  const affine_map to = map_from(&x, center, map);
+  const char *names[] = {"norms", "sums", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  double *norms = new_vector_in(result, 0, x.n);
+  radial_sums(&ws, &x, &to, norms,
+              new_matrix_in(result, 1, to.width, to.width + 1));
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP ffi_independent_axes(SEXP scores, SEXP weights) {
+  workspace ws = workspace_open(1);
+  const int d = Rf_ncols(scores);
+  SEXP turned = PROTECT(Rf_duplicate(scores));
+  SEXP rotation = PROTECT(Rf_allocMatrix(REALSXP, d, d));
+  check_status(independent_axes(&ws, Rf_nrows(scores), d, REAL(turned),
+                                REAL_RO(weights), REAL(rotation)),
+               "orienting the components");
+  UNPROTECT(2);
+  return rotation;
+}
