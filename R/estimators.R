@@ -3,5 +3,8 @@
 # rank it accepts) and `max_rows` (past which it fits a subsample).
 estimators <- function() {
   list(
+    chf = list(
+      label = "characteristic function", control = chf_control, fit = chf_fit
+    )
   )
 }
