@@ -1,7 +1,7 @@
 # Documented with SNGCA, whose test functions and adaptation it shares.
 
-sdp_control <- function(functions = NULL, delta = 0, steps = 3, whiten = TRUE,
-                        solver_steps = 60, max_iter = 4) {
+sdp_control <- function(functions = NULL, delta = 0, steps = NULL,
+                        whiten = TRUE, solver_steps = 60, max_iter = 4) {
   c(
     adaptation_control(functions, 250, steps, whiten, solver_steps, max_iter),
     list(delta = check_number(delta))

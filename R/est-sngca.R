@@ -48,7 +48,8 @@
 #' \describe{
 #'   \item{`functions`}{Test functions in each of the four families: \eqn{5p}
 #'     for `"sngca"` and \eqn{2p} for `"sdp"`. At least \eqn{p / 2}.}
-#'   \item{`steps = 3`}{FastICA steps for each direction.}
+#'   \item{`steps`}{FastICA steps for each direction: \eqn{0.3p}, rounded and
+#'     kept from 3 to 10.}
 #'   \item{`whiten = TRUE`}{See above.}
 #'   \item{`solver_steps = 60`}{Steps of the convex solver in each round.}
 #'   \item{`max_iter`}{Rounds, all of which are run: 5 for `"sngca"` and 4 for
@@ -63,8 +64,10 @@
 #' `fit$details` has the `eigenvalues` of the ellipsoid's matrix or of \eqn{P},
 #' and `movement`, as in [ngca-mipp]. For `"sdp"` it also has `bounds`, between
 #' which the last round's saddle value must lie, and `duality_gap`, their
-#' difference as a share of the upper one. More `solver_steps` close the gap;
-#' the subspace settles long before that.
+#' difference as a share of the upper one. The default stops early, at a gap of
+#' about 0.8, and some thousands of `solver_steps` close it. That does not
+#' improve the estimate: the exact solution rests on a few functions, and tends
+#' to be noisier.
 #'
 #' @references
 #' Diederichs, E. et al. (2010). Sparse non-Gaussian component analysis. *IEEE
@@ -87,14 +90,14 @@ adaptation_control <- function(functions, most, steps, whiten, solver_steps,
                                max_iter) {
   list(
     functions = check_optional_count(functions, 2, most),
-    steps = check_count(steps, 0),
+    steps = check_optional_count(steps, 0, 1000),
     whiten = check_flag(whiten),
     solver_steps = check_count(solver_steps),
     max_iter = check_count(max_iter)
   )
 }
 
-sngca_control <- function(functions = NULL, probes = NULL, steps = 3,
+sngca_control <- function(functions = NULL, probes = NULL, steps = NULL,
                           whiten = TRUE, solver_steps = 60, max_iter = 5) {
   c(
     adaptation_control(functions, 2000, steps, whiten, solver_steps, max_iter),
@@ -112,6 +115,7 @@ standardising_colour <- function(colourer) {
 
 adaptation_settings <- function(control, p, functions) {
   control <- fill_default(control, "functions", functions)
+  control <- fill_default(control, "steps", min(max(round(0.3 * p), 3), 10))
   check_count(control$functions, ceiling(p / 2), name = "functions")
   colour <- if (!control$whiten) standardising_colour(control$colourer)
   c(control, list(colour = colour))

@@ -129,20 +129,26 @@ static void add_gradient(workspace *ws, const relaxation *r, double factor,
   }
 }
 
+/* Drops the negative eigenvalues of `a`, which is overwritten. */
+static int positive_part(workspace *ws, int size, double *a, double *out) {
+  double *values = TAKE(ws, double, size);
+  const int status = symmetric_eigen(ws, size, a, values);
+  int rank = 0;
+  while (rank < size && values[rank] > 0) {
+    rank++;
+  }
+  weighted_scatter(ws, size, rank, a, values, out);
+  return status;
+}
+
 static int step_x(workspace *ws, relaxation *r) {
   const ptrdiff_t cells = (ptrdiff_t)r->size * r->size;
   const double step = STEP_PRODUCT / (DUAL_STEP * (r->slack_count ? 3 : 2));
   double *moved = TAKE(ws, double, cells);
-  double *values = TAKE(ws, double, r->size);
   memcpy(moved, r->x, sizeof(double) * (size_t)cells);
-  add_gradient(ws, r, step, moved);
-  const int status = symmetric_eigen(ws, r->size, moved, values);
-  int rank = 0;
-  while (rank < r->size && values[rank] > 0) {
-    rank++;
-  }
   memcpy(r->x_ahead, r->x, sizeof(double) * (size_t)cells);
-  weighted_scatter(ws, r->size, rank, moved, values, r->x);
+  add_gradient(ws, r, step, moved);
+  const int status = positive_part(ws, r->size, moved, r->x);
   scale_values(cells, -1, r->x_ahead);
   add_multiple(cells, 2, r->x, r->x_ahead);
   return status;
@@ -169,13 +175,26 @@ static int lower_bound(workspace *ws, const relaxation *r, int d,
   return status;
 }
 
+/* Raises the l1 prices by the gradient's positive part. */
+static int absorb_gain(workspace *ws, relaxation *r) {
+  const ptrdiff_t cells = (ptrdiff_t)r->count * r->count;
+  double *gradient = TAKE(ws, double, cells);
+  double *gain = TAKE(ws, double, cells);
+  add_gradient(ws, r, 1, gradient);
+  const int status = positive_part(ws, r->size, gradient, gain);
+  push_forward(ws, r->count, r->size, r->frame, gain, gradient);
+  add_multiple(cells, 1, gradient, r->l1_price);
+  return status;
+}
+
 /* The value of the prices, raised until no X gains: N'N + diag(w) >= I, so
  * adding the gradient's top eigenvalue to both is enough. */
 static int upper_bound(workspace *ws, relaxation *r, double *bound) {
   double *gradient = TAKE(ws, double, (ptrdiff_t)r->size * r->size);
   double *values = TAKE(ws, double, r->size);
+  int status = absorb_gain(ws, r);
   add_gradient(ws, r, 1, gradient);
-  const int status = symmetric_eigen(ws, r->size, gradient, values);
+  status = status ? status : symmetric_eigen(ws, r->size, gradient, values);
   const double lift = fmax(values[0], 0);
   add_to_diagonal(r->count, lift, r->l1_price);
   double largest = 0;
