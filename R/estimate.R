@@ -23,7 +23,7 @@ method_control <- function(method, settings, threads) {
 
 # What to fit: `d` (NULL to choose it), `method`, `control` and `start`, checked
 # against the whitening.
-check_task <- function(task, whitening) {
+check_task <- function(task, whitening, colourer = whitening$colourer) {
   r <- whitening$rank
   if (!is.null(task$d)) {
     task$d <- check_count(task$d, 0L, r, "d")
@@ -32,8 +32,12 @@ check_task <- function(task, whitening) {
   if (!is.null(max_p) && r > max_p) {
     abort(
       "Method \"", task$method, "\" takes at most ", max_p, " variables, and ",
-      "the data have rank ", r, ". Use `rank = ", max_p, "` or another method."
+      "the data have rank ", r, ". Use `rank = ", max_p, "`, or ",
+      "method \"efficient\" or \"mipp\"."
     )
+  }
+  if (isTRUE(estimators()[[task$method]]$standardises)) {
+    task$control$correlations <- correlations(list(colourer = colourer))
   }
   if (!is.null(task$start)) {
     task$start <- whiten_basis(task$start, whitening, "start")
@@ -73,6 +77,7 @@ refit_rows <- function(fit, y, start = NULL) {
     threads = fit$control$threads
   ))
   task <- c(fit[c("d", "method", "control")], list(start = start))
-  estimate <- estimate_subspace(white$y, check_task(task, white))
+  task <- check_task(task, white, white$colourer %*% fit$colourer)
+  estimate <- estimate_subspace(white$y, task)
   qr.Q(qr(white$whitener %*% estimate$basis))
 }

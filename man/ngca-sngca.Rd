@@ -57,7 +57,8 @@ That fit is unchanged by a change of units, but not by mixing variables.
 \describe{
 \item{\code{functions}}{Test functions in each of the four families: \eqn{5p}
 for \code{"sngca"} and \eqn{2p} for \code{"sdp"}. At least \eqn{p / 2}.}
-\item{\code{steps = 3}}{FastICA steps for each direction.}
+\item{\code{steps}}{FastICA steps for each direction: \eqn{0.3p}, rounded and
+kept from 3 to 10.}
 \item{\code{whiten = TRUE}}{See above.}
 \item{\code{solver_steps = 60}}{Steps of the convex solver in each round.}
 \item{\code{max_iter}}{Rounds, all of which are run: 5 for \code{"sngca"} and 4 for
@@ -74,8 +75,10 @@ for \code{"sngca"} and \eqn{2p} for \code{"sdp"}. At least \eqn{p / 2}.}
 \code{fit$details} has the \code{eigenvalues} of the ellipsoid's matrix or of \eqn{P},
 and \code{movement}, as in \link{ngca-mipp}. For \code{"sdp"} it also has \code{bounds}, between
 which the last round's saddle value must lie, and \code{duality_gap}, their
-difference as a share of the upper one. More \code{solver_steps} close the gap;
-the subspace settles long before that.
+difference as a share of the upper one. The default stops early, at a gap of
+about 0.8, and some thousands of \code{solver_steps} close it. That does not
+improve the estimate: the exact solution rests on a few functions, and tends
+to be noisier.
 }
 
 \examples{

@@ -1,0 +1,82 @@
+# The response of pfc(), and the functions of it on which x is regressed.
+
+# A factor, or a numeric vector or matrix.
+check_response <- function(y, n) {
+  if (is.data.frame(y)) y <- if (ncol(y) == 1L) y[[1L]] else as.matrix(y)
+  if (NCOL(y) == 1L && is.matrix(y) && !is.numeric(y)) y <- drop(y)
+  if (is.null(dim(y)) && (is.character(y) || is.logical(y))) y <- factor(y)
+  if (!is.factor(y) && !is_numeric_column(y)) {
+    abort("`y` must be a factor, or a numeric vector or matrix.")
+  }
+  if (NROW(y) != n) {
+    abort("`y` has ", NROW(y), " values for ", n, " rows of `x`.")
+  }
+  if (any(is.infinite(y))) {
+    abort("There are infinite values in `y`. Remove them, or set them to NA.")
+  }
+  y
+}
+
+# `na_action` sees one column, which is missing wherever x or y is.
+rows_with_response <- function(table, response, na_action) {
+  incomplete <- .Call(C_incomplete_rows, table) |
+    !stats::complete.cases(response)
+  rows <- data.frame(row = replace(seq_len(table$n), incomplete, NA))
+  if (any(incomplete) && !is.null(na_action)) {
+    rows <- match.fun(na_action)(rows)
+  }
+  if (anyNA(rows$row)) {
+    abort("`na.action` left missing values. Use na.omit or na.exclude.")
+  }
+  table <- scan_table(table_rows(table, rows$row), default_threads())
+  table$na.action <- attr(rows, "na.action")
+  table
+}
+
+response_rows <- function(response, rows) {
+  if (is.matrix(response)) {
+    response[rows, , drop = FALSE]
+  } else {
+    response[rows, drop = TRUE]
+  }
+}
+
+# The span of the centred functions: its `size` r, and a function that gives
+# centred rows' `coordinates` in an orthonormal basis that holds it.
+response_span <- function(response, degree) {
+  span <- if (is.factor(response)) {
+    class_span(response)
+  } else if (is.matrix(response)) {
+    column_span(response)
+  } else {
+    column_span(response_powers(response, degree))
+  }
+  if (span$size < 1L) {
+    abort("`y` must take at least two values in the complete rows.")
+  }
+  span
+}
+
+class_span <- function(classes) {
+  list(size = nlevels(classes) - 1L, coordinates = function(centred) {
+    rowsum(centred, classes) / sqrt(tabulate(classes))
+  })
+}
+
+column_span <- function(functions) {
+  factors <- qr(sweep(functions, 2L, colMeans(functions)))
+  kept <- seq_len(factors$rank)
+  list(size = factors$rank, coordinates = function(centred) {
+    basis <- qr.Q(factors)[, kept, drop = FALSE]
+    cross_product(basis, centred) * sign(diag(factors$qr)[kept])
+  })
+}
+
+response_powers <- function(response, degree) {
+  degree <- min(degree, length(unique(response)) - 1L)
+  if (degree < 1L) {
+    return(matrix(0, length(response), 1L))
+  }
+  centred <- response - mean(response)
+  stats::poly(centred / max(abs(centred)), degree, simple = TRUE)
+}
