@@ -34,3 +34,11 @@ ENTRY(stein_matrices, 3, SEXP y, SEXP size, SEXP steps)
 ENTRY(convex_projection, 4, SEXP u, SEXP g, SEXP probes, SEXP steps)
 ENTRY(rounding_ellipsoid, 1, SEXP vectors)
 ENTRY(solve_relaxation, 4, SEXP u, SEXP g, SEXP d, SEXP control)
+/* ffi_search.c */
+ENTRY(search, 5, SEXP y, SEXP d, SEXP stop_at_noise, SEXP cutoffs, SEXP control)
+ENTRY(marginal_evidence, 1, SEXP u)
+
+/* ffi_score.c */
+ENTRY(fit_score, 3, SEXP u, SEXP weights, SEXP blur)
+ENTRY(score_values, 3, SEXP score, SEXP u, SEXP weights)
+ENTRY(refine, 3, SEXP y, SEXP start, SEXP max_iter)

@@ -27,6 +27,9 @@
 #include "simd/gauss.h"
 #include "simd/stein.h"
 #include "simd/turns.h"
+#include "simd/search.h"
+
+#include "simd/score.h"
 
 const kernel_set VARIANT = {
     .name = VARIANT_NAME,
@@ -47,4 +50,12 @@ const kernel_set VARIANT = {
     .exp_f = exp_array_f,
     .sincos_d = sincos_array_d,
     .sincos_f = sincos_array_f,
+    .times_f = times_array_f,
+    .left_out_evidence = left_out_evidence,
+    .waves = waves,
+    .climb = climb,
+    .add_atom = add_atom,
+    .to_polar = to_polar,
+    .moduli = moduli,
+    .mixture_sums = mixture_sums,
 };

@@ -33,6 +33,25 @@ static inline ptrdiff_t padded(ptrdiff_t n) {
             ptrdiff_t lda, const real *b, ptrdiff_t ldb, double *c,            \
             ptrdiff_t ldc)
 
+/* A pool of frequency vectors, one in each lane. */
+enum { POOL_LANES = 64 };
+typedef struct {
+  float even[POOL_LANES], odd[POOL_LANES];
+  float cosines[POOL_LANES], sines[POOL_LANES];
+} wave_lanes;
+
+/* weight * shape((x - location) * rate). All floats, so that it can be stored.
+ */
+typedef enum { EDGE, STEP, TAIL, WAVE } atom_shape;
+typedef struct {
+  float shape, location, rate, weight;
+} atom;
+
+enum { MODULI = 56, MAX_MIXTURE_AXES = 8, MAX_COMPONENTS = 31 };
+
+/* A Gaussian component, or its sums, as one number, k more and k by k more. */
+static inline ptrdiff_t component_length(int k) { return 1 + k + k * k; }
+
 typedef struct {
   const char *name;
 
@@ -76,6 +95,34 @@ typedef struct {
   void (*exp_f)(ptrdiff_t n, const float *x, float *out);
   void (*sincos_d)(ptrdiff_t n, const double *x, double *sine, double *cosine);
   void (*sincos_f)(ptrdiff_t n, const float *x, float *sine, float *cosine);
+  void (*times_f)(ptrdiff_t n, const float *a, const float *b, float *out);
+
+  /* The leave-one-out log likelihood ratio of a smoothed histogram. */
+  float (*left_out_evidence)(const float *smoothed, const float *counts,
+                             float own_weight, float n, float *log_ratio);
+  /* Adds the cosines and sines of `phase` (POOL_LANES by n) to the lanes' sums,
+   * and replaces it by the slope of even cos + odd sin. */
+  void (*waves)(ptrdiff_t n, float *phase, wave_lanes *lanes);
+  /* One momentum step of fixed angle for each lane, on its own sphere. */
+  void (*climb)(int p, float *positions, float *velocities, float *gradients,
+                const float *radii, float stride, float momentum);
+
+  /* These take padded columns. This one adds an atom to `values` and its
+   * derivative to `slopes`, plus bend * value * inverse if that is given. */
+  void (*add_atom)(ptrdiff_t n, const atom *a, const float *x,
+                   const float *inverse, float bend, float *values,
+                   float *slopes);
+  /* Scales the rows of x to unit length. */
+  void (*to_polar)(ptrdiff_t stride, int k, float *x, float *radius,
+                   float *inverse);
+  /* |sum weight exp(i t x)|^2 at the first MODULI multiples t of `spacing`. */
+  void (*moduli)(ptrdiff_t stride, const float *x, const float *weights,
+                 float spacing, float *squares);
+  /* The E step: each component's mass and moments about its mean, and the
+   * mixture's score unless `scores` is NULL. Returns the log likelihood. */
+  double (*mixture_sums)(ptrdiff_t stride, int k, const float *x,
+                         const float *weights, int count,
+                         const float *parameters, double *sums, float *scores);
 } kernel_set;
 
 extern const kernel_set *simd;

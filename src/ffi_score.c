@@ -1,0 +1,128 @@
+#include "ffi.h"
+
+#include <string.h>
+
+#include "score/refine.h"
+
+static const char *const kind_names[] = {"ridge", "radial", "mixture"};
+
+static SEXP term_to_list(const term *t) {
+  const char *names[] = {"kind", "axes", "pieces", "parameters", "weights", ""};
+  SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
+  SET_VECTOR_ELT(list, 0, Rf_mkString(kind_names[t->kind]));
+  SET_VECTOR_ELT(list, 2, Rf_ScalarInteger(t->pieces));
+  double *axes = new_vector_in(list, 1, t->k);
+  double *parameters = new_vector_in(list, 3, t->length);
+  double *weights = new_vector_in(list, 4, t->k);
+  for (int j = 0; j < t->k; j++) {
+    axes[j] = t->axes[j] + 1;
+    weights[j] = t->weights[j];
+  }
+  for (ptrdiff_t i = 0; i < t->length; i++) {
+    parameters[i] = t->parameters[i];
+  }
+  UNPROTECT(1);
+  return list;
+}
+
+static term term_from_list(workspace *ws, SEXP list) {
+  SEXP axes = list_element(list, "axes");
+  SEXP parameters = list_element(list, "parameters");
+  const char *name = CHAR(Rf_asChar(list_element(list, "kind")));
+  int kind = RIDGE;
+  while (kind < MIXTURE && strcmp(name, kind_names[kind]) != 0) {
+    kind++;
+  }
+  const term t =
+      new_term(ws, (term_kind)kind, Rf_length(axes),
+               Rf_asInteger(list_element(list, "pieces")), XLENGTH(parameters));
+  for (int j = 0; j < t.k; j++) {
+    t.axes[j] = (int)REAL(axes)[j] - 1;
+    t.weights[j] = REAL(list_element(list, "weights"))[j];
+  }
+  for (ptrdiff_t i = 0; i < t.length; i++) {
+    t.parameters[i] = (float)REAL(parameters)[i];
+  }
+  return t;
+}
+
+static SEXP model_to_list(const score_model *model) {
+  const int d = model->d;
+  const char *names[] = {"terms", "linear", "optimism", ""};
+  SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
+  SEXP terms = SET_VECTOR_ELT(list, 0, Rf_allocVector(VECSXP, model->count));
+  for (int t = 0; t < model->count; t++) {
+    SET_VECTOR_ELT(terms, t, term_to_list(model->terms + t));
+  }
+  memcpy(new_matrix_in(list, 1, d + 1, d), model->linear,
+         sizeof(double) * (size_t)(d + 1) * (size_t)d);
+  double *optimism = new_vector_in(list, 2, d);
+  for (int j = 0; j < d; j++) {
+    optimism[j] = model_optimism(model, j);
+  }
+  UNPROTECT(1);
+  return list;
+}
+
+static score_model model_from_list(workspace *ws, SEXP list) {
+  SEXP terms = list_element(list, "terms");
+  SEXP linear = list_element(list, "linear");
+  const score_model model = {TAKE(ws, term, XLENGTH(terms)), Rf_length(terms),
+                             Rf_ncols(linear), REAL(linear)};
+  for (int t = 0; t < model.count; t++) {
+    model.terms[t] = term_from_list(ws, VECTOR_ELT(terms, t));
+  }
+  return model;
+}
+
+static sample sample_from(workspace *ws, SEXP u, SEXP weights,
+                          const double *blur) {
+  const rows values = rows_from(ws, REAL(u), Rf_nrows(u), Rf_ncols(u));
+  return sample_of(ws, &values, Rf_isNull(weights) ? NULL : REAL(weights),
+                   blur);
+}
+
+SEXP ffi_fit_score(SEXP u, SEXP weights, SEXP blur) {
+  workspace ws = workspace_open(1);
+  const sample s = sample_from(&ws, u, weights, REAL(blur));
+  const score_model model = fit_model(&ws, &s);
+  return model_to_list(&model);
+}
+
+SEXP ffi_score_values(SEXP score, SEXP u, SEXP weights) {
+  workspace ws = workspace_open(1);
+  const score_model model = model_from_list(&ws, score);
+  const int d = model.d;
+  const sample s = sample_from(&ws, u, weights, TAKE(&ws, double, d));
+  const field h = evaluate_model(&ws, &model, &s);
+  const char *names[] = {"value", "slope", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  double *value = new_matrix_in(result, 0, Rf_nrows(u), d);
+  for (int j = 0; j < d; j++) {
+    for (ptrdiff_t i = 0; i < s.u.n; i++) {
+      *value++ = column_of(&h.values, j)[i];
+    }
+  }
+  memcpy(new_matrix_in(result, 1, d, d), h.slope,
+         sizeof(double) * (size_t)d * (size_t)d);
+  UNPROTECT(1);
+  return result;
+}
+
+SEXP ffi_refine(SEXP y, SEXP start, SEXP max_iter) {
+  workspace ws = workspace_open(1);
+  const int d = Rf_ncols(start);
+  const rows whitened = rows_from(&ws, REAL(y), Rf_nrows(y), Rf_ncols(y));
+  const char *names[] = {"frame",      "covariance", "score",
+                         "iterations", "converged",  ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  refinement fit = {.frame = new_matrix_in(result, 0, whitened.p, d),
+                    .covariance = new_matrix_in(result, 1, d, d)};
+  memcpy(fit.frame, REAL(start), sizeof(double) * (size_t)XLENGTH(start));
+  refine_subspace(&ws, &whitened, d, Rf_asInteger(max_iter), &fit);
+  SET_VECTOR_ELT(result, 2, model_to_list(&fit.model));
+  SET_VECTOR_ELT(result, 3, Rf_ScalarInteger(fit.iterations));
+  SET_VECTOR_ELT(result, 4, Rf_ScalarLogical(fit.converged));
+  UNPROTECT(1);
+  return result;
+}

@@ -1,0 +1,218 @@
+#include "score/model.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/linalg.h"
+#include "score/matching.h"
+#include "score/mixture.h"
+#include "score/profile.h"
+#include "search/dependence.h"
+#include "simd/kernels.h"
+
+/* Labels the axes so that dependent ones share a label. */
+static int *dependent_groups(workspace *ws, const sample *s) {
+  const int d = s->u.p;
+  const double enough = 4 * (double)s->u.n / s->size;
+  int *group = TAKE(ws, int, d);
+  for (int j = 0; j < d; j++) {
+    group[j] = j;
+  }
+  const tariff free = tariff_for(s->u.n, 1);
+  for (int a = 0; a < d && d > 1; a++) {
+    const workspace_mark mark = ws->top;
+    const rows axis = {column_of(&s->u, a), s->u.n, s->u.stride, 1};
+    const features f = features_of(ws, &axis);
+    const rows scratch = new_rows(ws, s->u.n, 4);
+    for (int b = 0; b < d; b++) {
+      const int label = group[b];
+      verdict v = {0, 0, 0};
+      if (label != group[a]) {
+        add_dependence(&f, column_of(&s->u, b), &free, &v, scratch.x,
+                       column_of(&scratch, 1));
+      }
+      for (int j = 0; j < d && v.evidence > enough; j++) {
+        group[j] = group[j] == label ? group[a] : group[j];
+      }
+    }
+    workspace_release(ws, mark);
+  }
+  return group;
+}
+
+static void add_terms_on(workspace *ws, const sample *s, const int *axes, int k,
+                         bool with_mixtures, score_model *model) {
+  const sample part = sample_on(ws, s, axes, k);
+  const int first = model->count;
+  model->terms[first] = fit_profile(ws, &part);
+  model->count += model->terms[first].pieces > 0;
+  if (with_mixtures && k <= MAX_MIXTURE_AXES) {
+    model->count += fit_mixtures(ws, &part, model->terms + model->count);
+  }
+  for (int t = first; t < model->count; t++) {
+    memcpy(model->terms[t].axes, axes, sizeof(int) * (size_t)k);
+  }
+  poll_interrupt();
+}
+
+/* Terms on each axis, on each dependent group, and a radial one on them all. */
+static void propose_terms(workspace *ws, const sample *s, score_model *model) {
+  const int d = s->u.p;
+  const int *group = dependent_groups(ws, s);
+  int *axes = TAKE(ws, int, d);
+  bool spanned = d == 1;
+  for (int label = 0; label < d; label++) {
+    add_terms_on(ws, s, &label, 1, true, model);
+    int k = 0;
+    for (int j = 0; j < d; j++) {
+      axes[k] = j;
+      k += group[j] == label;
+    }
+    if (k > 1) {
+      add_terms_on(ws, s, axes, k, true, model);
+      spanned = spanned || k == d;
+    }
+  }
+  for (int j = 0; j < d; j++) {
+    axes[j] = j;
+  }
+  if (!spanned) {
+    add_terms_on(ws, s, axes, d, false, model);
+  }
+}
+
+static void evaluate_term(workspace *ws, const term *t, const sample *s,
+                          field *out) {
+  const workspace_mark mark = ws->top;
+  const sample part = sample_on(ws, s, t->axes, t->k);
+  (t->kind == MIXTURE ? evaluate_mixture : evaluate_profile)(ws, t, &part, out);
+  workspace_release(ws, mark);
+}
+
+/* Where an axis comes in a term, or -1. */
+static int place_in(const term *t, int axis) {
+  for (int j = 0; j < t->k; j++) {
+    if (t->axes[j] == axis) {
+      return j;
+    }
+  }
+  return -1;
+}
+
+/* Score matching over the terms, each charged for its optimism. Axes are
+ * weighed apart, so that a strong one's noise does not swamp a weak one. */
+static void weigh_axis(workspace *ws, const sample *s, const field *fields,
+                       int axis, score_model *model) {
+  const workspace_mark mark = ws->top;
+  const int d = model->d;
+  const int free = d + 1;
+  const size_t bytes = sizeof(float) * (size_t)s->u.n;
+  int count = 0;
+  int *used = TAKE(ws, int, model->count);
+  for (int t = 0; t < model->count; t++) {
+    used[count] = t;
+    count += place_in(model->terms + t, axis) >= 0;
+  }
+  const int m = free + count;
+  const rows values = new_rows(ws, s->u.n, m);
+  double *slopes = TAKE(ws, double, m);
+  memcpy(values.x, s->u.x, sizeof(float) * (size_t)(s->u.stride * d));
+  for (ptrdiff_t i = 0; i < s->u.n; i++) {
+    column_of(&values, d)[i] = 1;
+  }
+  slopes[axis] = 1;
+  for (int a = 0; a < count; a++) {
+    const term *t = model->terms + used[a];
+    const int j = place_in(t, axis);
+    memcpy(column_of(&values, free + a), column_of(&fields[used[a]].values, j),
+           bytes);
+    slopes[free + a] = fields[used[a]].slope[j + j * t->k] -
+                       (t->kind == MIXTURE ? 1.3 : 1) * t->optimism[j];
+  }
+  double *gram = weighted_products(ws, s, &values, &values);
+  const double *linear = sweep_out(ws, m, free, gram, slopes, 1);
+  double *reduced = TAKE(ws, double, (ptrdiff_t)count *count);
+  double *w = TAKE(ws, double, count);
+  for (ptrdiff_t b = 0; b < count; b++) {
+    memcpy(reduced + b * count, gram + free + (free + b) * m,
+           sizeof(double) * (size_t)count);
+    const term *t = model->terms + used[b];
+    reduced[b + b * count] = reduced[b + b * count] * (1 + 1e-4) +
+                             0.5 * t->optimism[place_in(t, axis)];
+  }
+  nonnegative_weights(ws, count, reduced, slopes + free, w);
+  for (ptrdiff_t a = 0; a < count; a++) {
+    term *t = model->terms + used[a];
+    t->weights[place_in(t, axis)] = w[a];
+    for (int i = 0; i < free; i++) {
+      model->linear[i + axis * free] += w[a] * linear[i + (free + a) * free];
+    }
+  }
+  workspace_release(ws, mark);
+}
+
+score_model fit_model(workspace *ws, const sample *s) {
+  const int d = s->u.p;
+  score_model model = {TAKE(ws, term, (ptrdiff_t)(1 + MIXTURE_RUNGS) * 2 * d),
+                       0, d, TAKE(ws, double, (ptrdiff_t)(d + 1) * d)};
+  propose_terms(ws, s, &model);
+  const workspace_mark mark = ws->top;
+  field *fields = TAKE(ws, field, model.count);
+  for (int t = 0; t < model.count; t++) {
+    fields[t] = new_field(ws, s->u.n, model.terms[t].k);
+    evaluate_term(ws, model.terms + t, s, fields + t);
+  }
+  for (int axis = 0; axis < d; axis++) {
+    weigh_axis(ws, s, fields, axis, &model);
+  }
+  workspace_release(ws, mark);
+  const int proposed = model.count;
+  model.count = 0;
+  for (int t = 0; t < proposed; t++) {
+    const term kept = model.terms[t];
+    model.terms[model.count] = kept;
+    model.count += dot(kept.k, kept.weights, kept.weights) > 0;
+  }
+  return model;
+}
+
+field evaluate_model(workspace *ws, const score_model *model, const sample *s) {
+  const int d = model->d;
+  const ptrdiff_t n = s->u.n;
+  const field h = new_field(ws, n, d);
+  for (int l = 0; l < d; l++) {
+    const double *linear = model->linear + (ptrdiff_t)l * (d + 1);
+    for (ptrdiff_t i = 0; i < n; i++) {
+      column_of(&h.values, l)[i] = (float)-linear[d];
+    }
+    for (int j = 0; j < d; j++) {
+      add_multiple(n, (float)-linear[j], column_of(&s->u, j),
+                   column_of(&h.values, l));
+      h.slope[j + l * d] = -linear[j];
+    }
+  }
+  for (const term *t = model->terms; t < model->terms + model->count; t++) {
+    const workspace_mark mark = ws->top;
+    field part = new_field(ws, n, t->k);
+    evaluate_term(ws, t, s, &part);
+    for (int l = 0; l < t->k; l++) {
+      add_multiple(n, (float)t->weights[l], column_of(&part.values, l),
+                   column_of(&h.values, t->axes[l]));
+      for (int j = 0; j < t->k; j++) {
+        h.slope[t->axes[j] + t->axes[l] * d] +=
+            t->weights[l] * part.slope[j + l * t->k];
+      }
+    }
+    workspace_release(ws, mark);
+  }
+  return h;
+}
+
+double model_optimism(const score_model *model, int axis) {
+  double optimism = 0;
+  for (const term *t = model->terms; t < model->terms + model->count; t++) {
+    const int j = place_in(t, axis);
+    optimism += j < 0 ? 0 : t->weights[j] * t->optimism[j];
+  }
+  return optimism;
+}

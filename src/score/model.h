@@ -1,0 +1,21 @@
+/* An estimate of the signal's score, less the Gaussian's: on each axis a
+ * weighted sum of terms, with no linear part. */
+#ifndef NGCA_MODEL_H
+#define NGCA_MODEL_H
+
+#include "score/term.h"
+
+typedef struct {
+  term *terms;
+  int count, d;
+  /* (d + 1) by d: what is subtracted, as coefficients of (u, 1). */
+  double *linear;
+} score_model;
+
+score_model fit_model(workspace *ws, const sample *s);
+field evaluate_model(workspace *ws, const score_model *model, const sample *s);
+
+/* By how much the model's fit flatters its mean slope along one axis. */
+double model_optimism(const score_model *model, int axis);
+
+#endif

@@ -1,0 +1,176 @@
+/* Parameters: the atoms; then, for a radial term, the (k + 1) by k matrix that
+ * takes (u, 1) to coordinates x in which the law is round. */
+#include "score/profile.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "core/linalg.h"
+#include "core/products.h"
+#include "score/atoms.h"
+
+enum { FLOATS_PER_ATOM = sizeof(atom) / sizeof(float) };
+
+ptrdiff_t profile_length(int k, int pieces) {
+  return (ptrdiff_t)FLOATS_PER_ATOM * pieces + (k > 1 ? (k + 1) * k : 0);
+}
+
+/* Rows in polar form: unit vectors, radii and their reciprocals. */
+typedef struct {
+  rows unit;
+  float *radius, *inverse;
+} polar;
+
+static polar polar_form(workspace *ws, const rows *u, const float *map) {
+  const int k = u->p;
+  const polar form = {new_rows(ws, u->n, k), TAKE(ws, float, u->stride),
+                      TAKE(ws, float, u->stride)};
+  const rows *x = &form.unit;
+  for (int j = 0; j < k; j++) {
+    for (ptrdiff_t i = 0; i < u->n; i++) {
+      column_of(x, j)[i] = map[k + j * (k + 1)];
+    }
+  }
+  simd->multiply_f(u->stride, k, k, u->x, u->stride, map, 1, k + 1, x->x,
+                   x->stride, true);
+  simd->to_polar(u->stride, k, x->x, form.radius, form.inverse);
+  return form;
+}
+
+static rows scaled_rows(workspace *ws, const rows *x, const float *factor) {
+  const rows scaled = new_rows(ws, x->n, x->p);
+  for (int j = 0; j < x->p; j++) {
+    simd->times_f(x->stride, factor, column_of(x, j), column_of(&scaled, j));
+  }
+  return scaled;
+}
+
+/* The sum of the atoms in column 0, and its derivative in column 1. */
+static rows sum_atoms(workspace *ws, const float *atoms, int count,
+                      const float *x, ptrdiff_t n) {
+  const rows sum = new_rows(ws, n, 2);
+  for (ptrdiff_t a = 0; a < count; a++) {
+    atom piece;
+    memcpy(&piece, atoms + a * FLOATS_PER_ATOM, sizeof piece);
+    simd->add_atom(n, &piece, x, NULL, 0, sum.x, column_of(&sum, 1));
+  }
+  return sum;
+}
+
+/* One scoring step for the centre and shape of an elliptical law. A sharp rim
+ * needs them more exactly than the mean and covariance give them. */
+static void round_off(workspace *ws, const sample *s, const polar *form,
+                      const atom_sum *fit, float *map) {
+  const int k = s->u.p;
+  const ptrdiff_t n = s->u.n;
+  const rows sum =
+      sum_atoms(ws, &fit->atoms[0].shape, fit->count, form->radius, n);
+  float *score = sum.x;
+  float *moment = column_of(&sum, 1);
+  simd->times_f(n, form->radius, s->weights, moment);
+  const double linear = (k - mean_product(&sum, moment, score)) /
+                        mean_product(&sum, moment, form->radius);
+  add_multiple(n, (float)linear, form->radius, score);
+  simd->times_f(n, score, form->radius, moment);
+  const double *squares = weighted_products(ws, s, &sum, &sum);
+  const rows pulls = scaled_rows(ws, &form->unit, moment);
+  const rows first = {score, n, sum.stride, 1};
+  const double *drift = weighted_products(ws, s, &form->unit, &first);
+  const double *stretch = weighted_products(ws, s, &form->unit, &pulls);
+  /* Shrunken weights understate the curvature, which is fit->information. */
+  const double pace = 0.9 * fmin(1, squares[0] / (k + fit->information));
+  double *old = TAKE(ws, double, k);
+  for (int i = 0; i <= k; i++) {
+    for (int j = 0; j < k; j++) {
+      old[j] = map[i + j * (k + 1)];
+    }
+    for (ptrdiff_t j = 0; j < k; j++) {
+      const double shape_step =
+          (dot(k, old, stretch + j * k) - old[j]) * k * (k + 2) / squares[3];
+      const double centre_step = i == k ? drift[j] * k / squares[0] : 0;
+      map[i + j * (k + 1)] -= (float)(pace * (shape_step + centre_step));
+    }
+  }
+}
+
+static atom_sum fit_radial(workspace *ws, const sample *s, float *map) {
+  const int k = s->u.p;
+  for (int j = 0; j < k; j++) {
+    map[j + j * (k + 1)] = 1;
+  }
+  double before = 0;
+  for (int step = 0;; step++) {
+    const workspace_mark mark = ws->top;
+    const polar form = polar_form(ws, &s->u, map);
+    const atom_sum fit = fit_atoms(ws, s, form.radius, form.inverse, k);
+    const bool sharpening =
+        step < 4 && fit.information > fmax(1 * k, 1.05 * before);
+    if (sharpening) {
+      round_off(ws, s, &form, &fit, map);
+    }
+    workspace_release(ws, mark);
+    if (!sharpening) {
+      return fit;
+    }
+    before = fit.information;
+  }
+}
+
+term fit_profile(workspace *ws, const sample *s) {
+  const int k = s->u.p;
+  const ptrdiff_t map_length = profile_length(k, 0);
+  float *map = TAKE(ws, float, map_length);
+  const atom_sum fit =
+      k == 1 ? fit_atoms(ws, s, s->u.x, NULL, 1) : fit_radial(ws, s, map);
+  const term t = new_term(ws, k == 1 ? RIDGE : RADIAL, k, fit.count,
+                          profile_length(k, fit.count));
+  memcpy(t.parameters, fit.atoms, sizeof(atom) * (size_t)fit.count);
+  memcpy(t.parameters + t.length - map_length, map,
+         sizeof(float) * (size_t)map_length);
+  for (int j = 0; j < k; j++) {
+    t.optimism[j] = fit.optimism / k;
+  }
+  return t;
+}
+
+/* In round coordinates the field is f(r) x / r, whose Jacobian is
+ * (f / r) I + (f' - f / r) x x' / r^2. */
+static void evaluate_radial(workspace *ws, const term *t, const sample *s,
+                            field *out) {
+  const int k = t->k;
+  const ptrdiff_t n = s->u.n;
+  const float *map = t->parameters + t->length - profile_length(k, 0);
+  const polar form = polar_form(ws, &s->u, map);
+  const rows sum = sum_atoms(ws, t->parameters, t->pieces, form.radius, n);
+  const rows round = scaled_rows(ws, &form.unit, sum.x);
+  simd->multiply_f(round.stride, k, k, round.x, round.stride, map, k + 1, 1,
+                   out->values.x, out->values.stride, false);
+  simd->times_f(n, sum.x, form.inverse, sum.x);
+  add_multiple(n, -1, sum.x, column_of(&sum, 1));
+  const rows bent = scaled_rows(ws, &form.unit, column_of(&sum, 1));
+  double *jacobian = weighted_products(ws, s, &form.unit, &bent);
+  double *linear = TAKE(ws, double, (ptrdiff_t)k *k);
+  double *half = TAKE(ws, double, (ptrdiff_t)k *k);
+  const double ratio = mean_product(&sum, sum.x, s->weights);
+  for (ptrdiff_t j = 0; j < k; j++) {
+    jacobian[j + j * k] += ratio;
+    for (int i = 0; i < k; i++) {
+      linear[i + j * k] = map[i + j * (k + 1)];
+    }
+  }
+  product(k, k, k, linear, jacobian, half);
+  tcross_product(k, k, k, half, linear, out->slope);
+}
+
+void evaluate_profile(workspace *ws, const term *t, const sample *s,
+                      field *out) {
+  const workspace_mark mark = ws->top;
+  if (t->kind == RADIAL) {
+    evaluate_radial(ws, t, s, out);
+  } else {
+    const rows sum = sum_atoms(ws, t->parameters, t->pieces, s->u.x, s->u.n);
+    add_multiple(s->u.n, 1, sum.x, out->values.x);
+    out->slope[0] = mean_product(&sum, column_of(&sum, 1), s->weights);
+  }
+  workspace_release(ws, mark);
+}

@@ -1,0 +1,18 @@
+/* Scores that vary along one coordinate only: an axis (a ridge term), or the
+ * distance from a centre (a radial term). */
+#ifndef NGCA_PROFILE_H
+#define NGCA_PROFILE_H
+
+#include "score/term.h"
+
+/* A ridge term if the sample has one axis, else a radial one. It has no pieces
+ * when nothing stands out from noise. */
+term fit_profile(workspace *ws, const sample *s);
+
+void evaluate_profile(workspace *ws, const term *t, const sample *s,
+                      field *out);
+
+/* The number of parameters of a term with k axes. */
+ptrdiff_t profile_length(int k, int pieces);
+
+#endif

@@ -1,0 +1,62 @@
+#include "score/term.h"
+
+#include <string.h>
+
+#include "core/linalg.h"
+#include "simd/kernels.h"
+
+term new_term(workspace *ws, term_kind kind, int k, int pieces,
+              ptrdiff_t length) {
+
+  return (term){kind,
+                k,
+                pieces,
+                TAKE(ws, int, k),
+                TAKE(ws, float, length),
+                length,
+                TAKE(ws, double, k),
+                TAKE(ws, double, k)};
+}
+
+field new_field(workspace *ws, ptrdiff_t n, int k) {
+  return (field){new_rows(ws, n, k), TAKE(ws, double, (ptrdiff_t)k *k)};
+}
+
+sample sample_of(workspace *ws, const rows *u, const double *weights,
+                 const double *blur) {
+  float *scaled = TAKE(ws, float, u->stride);
+  const double n = (double)u->n;
+  double total = 0;
+  for (ptrdiff_t i = 0; i < u->n; i++) {
+    total += weights ? weights[i] : 1;
+  }
+  for (ptrdiff_t i = 0; i < u->n; i++) {
+    scaled[i] = weights ? (float)(weights[i] * n / total) : 1;
+  }
+  const double size = weights ? total * total / dot(u->n, weights, weights) : n;
+  return (sample){*u, scaled, size, blur};
+}
+
+sample sample_on(workspace *ws, const sample *s, const int *axes, int k) {
+  const rows u = new_rows(ws, s->u.n, k);
+  double *blur = TAKE(ws, double, k);
+  for (int j = 0; j < k; j++) {
+    memcpy(column_of(&u, j), column_of(&s->u, axes[j]),
+           sizeof(float) * (size_t)u.n);
+    blur[j] = s->blur[axes[j]];
+  }
+  return (sample){u, s->weights, s->size, blur};
+}
+
+double *weighted_products(workspace *ws, const sample *s, const rows *a,
+                          const rows *b) {
+  if (s->size == (double)s->u.n) {
+    return mean_products(ws, a, b);
+  }
+  const rows weighted = new_rows(ws, b->n, b->p);
+  for (int j = 0; j < b->p; j++) {
+    simd->times_f(b->stride, s->weights, column_of(b, j),
+                  column_of(&weighted, j));
+  }
+  return mean_products(ws, a, &weighted);
+}

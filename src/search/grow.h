@@ -1,0 +1,24 @@
+/* The search for the non-Gaussian subspace, one direction at a time. */
+#ifndef NGCA_GROW_H
+#define NGCA_GROW_H
+
+#include <stdbool.h>
+
+#include "search/rows.h"
+
+typedef struct {
+  /* Entry k is what noise reaches in the complement of k directions. */
+  const double *cutoffs;
+  double effort;
+  int d;
+  /* Whether d is only a limit, and the first direction within noise ends it. */
+  bool stop_at_noise;
+} search_plan;
+
+/* Fills `basis` (p by p at most) with orthonormal directions, and `evidence`
+ * with that of each given the earlier ones. Returns how many there are: beyond
+ * the first d there may be a runner-up. */
+int grow_subspace(workspace *ws, const rows *y, const search_plan *plan,
+                  double *basis, double *evidence);
+
+#endif

@@ -1,0 +1,153 @@
+#include "search/marginal.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "search/rows.h"
+#include "simd/kernels.h"
+
+enum { REACH = 24, WIDTHS = 3 };
+static const float CENTRE = (NODES - 1) / 2.0F;
+static const float LAST_NODE = NODES - 1.001F;
+
+/* In nodes. */
+static const float kernel_width[WIDTHS] = {1, 2.4F, 6};
+
+double price(const tariff *t, double information) {
+  return 1 * (t->q - 1) / 2 * log1p(information * t->n / t->q);
+}
+
+tariff tariff_for(ptrdiff_t n, int q) {
+  tariff t = {(double)n, q, {0}};
+  const shape_library *library = shapes();
+  for (int i = 0; i < SHAPES; i++) {
+    t.of_shape[i] = (float)price(&t, library->information[i]);
+  }
+  return t;
+}
+
+double log_mean_exp(float *x, int count) {
+  float top = x[0];
+  for (int i = 1; i < count; i++) {
+    top = x[i] > top ? x[i] : top;
+  }
+  for (int i = 0; i < count; i++) {
+    x[i] -= top;
+  }
+  simd->exp_f(count, x, x);
+  float sum = 0;
+  for (int i = 0; i < count; i++) {
+    sum += x[i];
+  }
+  for (int i = 0; i < count; i++) {
+    x[i] /= sum;
+  }
+  return top + log((double)sum / count);
+}
+
+static inline float grid_position(float u) {
+  const float position = u * NODES_PER_UNIT + CENTRE;
+  const float above_first = position > 0 ? position : 0;
+  return above_first < LAST_NODE ? above_first : LAST_NODE;
+}
+
+/* Shares each row between its two nodes. Returns what rows off the grid add to
+ * the log ratio, taking half the Gaussian's rate of decay there. */
+static double bin(const float *u, ptrdiff_t n, float *counts) {
+  const float limit = CENTRE * CENTRE / NODES_PER_UNIT / NODES_PER_UNIT;
+  double whole[NODES] = {0};
+  double beyond[NODES] = {0};
+  double off_grid = 0;
+  for (ptrdiff_t i = 0; i < n; i++) {
+    const float position = grid_position(u[i]);
+    const int node = (int)position;
+    whole[node] += 1;
+    beyond[node] += position - (float)node;
+    if (u[i] * u[i] > limit) {
+      off_grid += (u[i] * u[i] - limit) / 4;
+    }
+  }
+  for (int node = 0; node < NODES; node++) {
+    counts[node] =
+        (float)(whole[node] - beyond[node] + (node ? beyond[node - 1] : 0));
+  }
+  return off_grid;
+}
+
+static double library_evidence(const float *counts, const tariff *t,
+                               float *log_ratio) {
+  const float *table = shapes()->log_ratios;
+  double sums[SHAPES] = {0};
+  float share[SHAPES];
+  simd->add_cross_f(SHAPES, 1, NODES, table, NODES, counts, NODES, sums,
+                    SHAPES);
+  for (int i = 0; i < SHAPES; i++) {
+    share[i] = (float)sums[i] - t->of_shape[i];
+  }
+  const double evidence = log_mean_exp(share, SHAPES);
+  memset(log_ratio, 0, sizeof(float) * NODES);
+  for (ptrdiff_t i = 0; i < SHAPES; i++) {
+    if (share[i] > 1e-6F) {
+      add_multiple(NODES, share[i], table + i * NODES, log_ratio);
+    }
+  }
+  return evidence;
+}
+
+/* `counts` has REACH zeros on either side. */
+static double kernel_evidence(const float *counts, float n, float width,
+                              float *log_ratio) {
+  const int reach = (int)(4 * width);
+  float taps[2 * REACH + 1];
+  float density[NODES];
+  for (int i = -reach; i <= reach; i++) {
+    taps[reach + i] = (float)(-i * i) / (2 * width * width);
+  }
+  log_mean_exp(taps, 2 * reach + 1);
+  /* A matrix whose columns are one entry apart makes the product a filter. */
+  simd->multiply_f(NODES, 1, 2 * reach + 1, counts - reach, 1, taps, 1, 1,
+                   density, NODES, false);
+  return simd->left_out_evidence(density, counts, taps[reach], n, log_ratio);
+}
+
+static double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
+                        float *pull) {
+  float slope[NODES];
+  differentiate(log_ratio, slope);
+  double curvature = 0;
+  for (ptrdiff_t i = 0; i < n; i++) {
+    const float position = grid_position(u[i]);
+    const int node = (int)position;
+    const float rise = slope[node + 1] - slope[node];
+    pull[i] = slope[node] + (position - (float)node) * rise;
+    curvature += u[i] * pull[i] - rise * NODES_PER_UNIT;
+  }
+  return curvature / (double)n;
+}
+
+verdict judge_marginal(const float *u, const tariff *t, float *pull) {
+  const ptrdiff_t n = (ptrdiff_t)t->n;
+  float framed[NODES + 2 * REACH] = {0};
+  float *counts = framed + REACH;
+  float log_ratio[NODES];
+  float rival_ratio[NODES];
+  const double off_grid = bin(u, n, counts);
+  verdict best = {library_evidence(counts, t, log_ratio), 0, 0};
+  for (int i = 0; i < WIDTHS; i++) {
+    double rival =
+        kernel_evidence(counts, (float)n, kernel_width[i], rival_ratio);
+    if (rival > best.evidence) {
+      rival -= price(t, information_of(rival_ratio, counts));
+    }
+    if (rival > best.evidence) {
+      best.evidence = rival;
+      memcpy(log_ratio, rival_ratio, sizeof log_ratio);
+    }
+  }
+  best.evidence += off_grid;
+  if (pull) {
+    best.information = information_of(log_ratio, counts);
+    best.curvature = pull_rows(log_ratio, u, n, pull);
+  }
+  return best;
+}

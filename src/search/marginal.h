@@ -1,0 +1,36 @@
+/* How far one white variable is from the Gaussian. */
+#ifndef NGCA_MARGINAL_H
+#define NGCA_MARGINAL_H
+
+#include <stddef.h>
+
+#include "search/shapes.h"
+
+/* What it costs to have picked a direction among q. The more information a
+ * shape has, the narrower its peak on the sphere and the more peaks noise can
+ * offer, so evidence is charged the log of that peak's volume. */
+typedef struct {
+  double n, q;
+  float of_shape[SHAPES];
+} tariff;
+
+/* Main thread only. With q = 1 nothing is charged. */
+tariff tariff_for(ptrdiff_t n, int q);
+double price(const tariff *t, double information);
+
+typedef struct {
+  /* A log Bayes factor against the Gaussian, in nats. */
+  double evidence;
+  /* mean(pull^2) and mean(u pull - d pull / du), where pull is the slope of the
+   * log likelihood ratio. They agree when the shape is right. */
+  double information, curvature;
+} verdict;
+
+/* Takes the better of an average over the shape library and leave-one-out
+ * kernel estimates. `pull` gets a value for each row, unless it is NULL. */
+verdict judge_marginal(const float *u, const tariff *t, float *pull);
+
+/* The log of the mean of exp(x); x becomes each term's share of that mean. */
+double log_mean_exp(float *x, int count);
+
+#endif

@@ -1,0 +1,39 @@
+/* Whitened rows in single precision, which is ample for a search and for a
+ * score whose own error is far larger. */
+#ifndef NGCA_ROWS_H
+#define NGCA_ROWS_H
+
+#include "core/workspace.h"
+
+/* Column-major, with each column padded by zeros to `stride` entries. */
+typedef struct {
+  float *x;
+  ptrdiff_t n, stride;
+  int p;
+} rows;
+
+static inline float *column_of(const rows *y, int j) {
+  return y->x + j * y->stride;
+}
+
+rows new_rows(workspace *ws, ptrdiff_t n, int p);
+rows rows_from(workspace *ws, const double *x, ptrdiff_t n, int p);
+
+/* y w, for w of size y->p by m. */
+rows rows_times(workspace *ws, const rows *y, const double *w, int m);
+
+/* to += factor * from */
+void add_multiple(ptrdiff_t n, float factor, const float *from, float *to);
+
+/* mean(a b), for two columns shaped like those of `like`. */
+double mean_product(const rows *like, const float *a, const float *b);
+
+/* a' b / n, as a packed a->p by b->p matrix. */
+double *mean_products(workspace *ws, const rows *a, const rows *b);
+
+/* The coordinates of y in the complement of orthonormal `basis` (p by k), whose
+ * own orthonormal basis goes to `axes` (p by p - k, with room for p by p). */
+rows complement_rows(workspace *ws, const rows *y, const double *basis, int k,
+                     double *axes);
+
+#endif
