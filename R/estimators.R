@@ -5,6 +5,10 @@
 # coordinates with the variables.
 estimators <- function() {
   list(
+    efficient = list(
+      label = "efficient estimator", control = efficient_control,
+      fit = efficient_fit
+    ),
     chf = list(
       label = "characteristic function", control = chf_control, fit = chf_fit
     ),

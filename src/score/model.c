@@ -186,8 +186,8 @@ field evaluate_model(workspace *ws, const score_model *model, const sample *s) {
       column_of(&h.values, l)[i] = (float)-linear[d];
     }
     for (int j = 0; j < d; j++) {
-      add_multiple(n, (float)-linear[j], column_of(&s->u, j),
-                   column_of(&h.values, l));
+      add_scaled(n, (float)-linear[j], column_of(&s->u, j),
+                 column_of(&h.values, l));
       h.slope[j + l * d] = -linear[j];
     }
   }
@@ -196,8 +196,8 @@ field evaluate_model(workspace *ws, const score_model *model, const sample *s) {
     field part = new_field(ws, n, t->k);
     evaluate_term(ws, t, s, &part);
     for (int l = 0; l < t->k; l++) {
-      add_multiple(n, (float)t->weights[l], column_of(&part.values, l),
-                   column_of(&h.values, t->axes[l]));
+      add_scaled(n, (float)t->weights[l], column_of(&part.values, l),
+                 column_of(&h.values, t->axes[l]));
       for (int j = 0; j < t->k; j++) {
         h.slope[t->axes[j] + t->axes[l] * d] +=
             t->weights[l] * part.slope[j + l * t->k];

@@ -70,7 +70,7 @@ static void round_off(workspace *ws, const sample *s, const polar *form,
   simd->times_f(n, form->radius, s->weights, moment);
   const double linear = (k - mean_product(&sum, moment, score)) /
                         mean_product(&sum, moment, form->radius);
-  add_multiple(n, (float)linear, form->radius, score);
+  add_scaled(n, (float)linear, form->radius, score);
   simd->times_f(n, score, form->radius, moment);
   const double *squares = weighted_products(ws, s, &sum, &sum);
   const rows pulls = scaled_rows(ws, &form->unit, moment);
@@ -146,7 +146,7 @@ static void evaluate_radial(workspace *ws, const term *t, const sample *s,
   simd->multiply_f(round.stride, k, k, round.x, round.stride, map, k + 1, 1,
                    out->values.x, out->values.stride, false);
   simd->times_f(n, sum.x, form.inverse, sum.x);
-  add_multiple(n, -1, sum.x, column_of(&sum, 1));
+  add_scaled(n, -1, sum.x, column_of(&sum, 1));
   const rows bent = scaled_rows(ws, &form.unit, column_of(&sum, 1));
   double *jacobian = weighted_products(ws, s, &form.unit, &bent);
   double *linear = TAKE(ws, double, (ptrdiff_t)k *k);
@@ -169,7 +169,7 @@ void evaluate_profile(workspace *ws, const term *t, const sample *s,
     evaluate_radial(ws, t, s, out);
   } else {
     const rows sum = sum_atoms(ws, t->parameters, t->pieces, s->u.x, s->u.n);
-    add_multiple(s->u.n, 1, sum.x, out->values.x);
+    add_scaled(s->u.n, 1, sum.x, out->values.x);
     out->slope[0] = mean_product(&sum, column_of(&sum, 1), s->weights);
   }
   workspace_release(ws, mark);

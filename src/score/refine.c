@@ -27,7 +27,7 @@ typedef struct {
 
 static sample left_out_sample(workspace *ws, const state *s) {
   const rows u = rows_times(ws, s->y, s->frame, s->d);
-  add_multiple(u.stride * s->d, 1, s->shift.x, u.x);
+  add_scaled(u.stride * s->d, 1, s->shift.x, u.x);
   return sample_of(ws, &u, NULL, s->error);
 }
 
@@ -132,10 +132,10 @@ static double newton_step(workspace *ws, state *s, const score_model *model) {
   orthonormalise(ws, p, d, basis);
   const rows v = rows_times(ws, s->y, basis, d);
   float *leverage = TAKE(ws, float, v.stride);
-  add_multiple(n, 1, s->leverage, leverage);
+  add_scaled(n, 1, s->leverage, leverage);
   for (int j = 0; j < d; j++) {
     simd->times_f(n, column_of(&v, j), column_of(&v, j), column_of(&v, j));
-    add_multiple(n, -1 / (float)n, column_of(&v, j), leverage);
+    add_scaled(n, -1 / (float)n, column_of(&v, j), leverage);
   }
   double longest = 0;
   for (int j = 0; j < d; j++) {
@@ -161,9 +161,8 @@ static double newton_step(workspace *ws, state *s, const score_model *model) {
     normalise(p, axis);
     float *shift = column_of(&s->shift, j);
     simd->times_f(n, leverage, column_of(&pull, j), column_of(&pull, j));
-    add_multiple(n, (float)-s->pace[j], shift, shift);
-    add_multiple(n, (float)(1 * s->pace[j] * trust), column_of(&pull, j),
-                 shift);
+    add_scaled(n, (float)-s->pace[j], shift, shift);
+    add_scaled(n, (float)(1 * s->pace[j] * trust), column_of(&pull, j), shift);
   }
   workspace_release(ws, mark);
   return longest;
@@ -181,7 +180,7 @@ static state first_state(workspace *ws, const rows *y, int d, double *frame) {
   float *square = TAKE(ws, float, y->stride);
   for (int j = 0; j < y->p; j++) {
     simd->times_f(y->n, column_of(y, j), column_of(y, j), square);
-    add_multiple(y->n, 1 / (float)y->n, square, s.leverage);
+    add_scaled(y->n, 1 / (float)y->n, square, s.leverage);
   }
   for (int j = 0; j < d; j++) {
     s.error[j] = fmin(0.2 * (y->p - d) / (double)y->n, LARGEST_ERROR);

@@ -189,7 +189,7 @@ void add_dependence(const features *f, const float *u, const tariff *t,
   float *sine = scratch + like->stride;
   float *cosine = sine + like->stride;
   follows(like, u, 1, t, v, fitted);
-  add_multiple(like->n, 1, fitted, pull);
+  add_scaled(like->n, 1, fitted, pull);
 
   /* cos(u) stands for the spread: unlike u^2 it is safe with heavy tails. */
   simd->sincos_f(like->n, u, sine, cosine);
@@ -197,10 +197,10 @@ void add_dependence(const features *f, const float *u, const tariff *t,
   const float scale =
       (float)(1 / sqrt(fmax(mean_product(like, cosine, cosine) - mean * mean,
                             0.01)));
-  add_multiple(like->n, scale - 1, cosine, cosine);
+  add_scaled(like->n, scale - 1, cosine, cosine);
   follows(&f->for_spread, cosine, 2, t, v, fitted);
   simd->times_f(like->n, sine, fitted, fitted);
-  add_multiple(like->n, -scale, fitted, pull);
+  add_scaled(like->n, -scale, fitted, pull);
   v->curvature -= scale * mean_product(like, u, fitted);
 }
 

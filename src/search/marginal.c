@@ -88,7 +88,7 @@ static double library_evidence(const float *counts, const tariff *t,
   memset(log_ratio, 0, sizeof(float) * NODES);
   for (ptrdiff_t i = 0; i < SHAPES; i++) {
     if (share[i] > 1e-6F) {
-      add_multiple(NODES, share[i], table + i * NODES, log_ratio);
+      add_scaled(NODES, share[i], table + i * NODES, log_ratio);
     }
   }
   return evidence;

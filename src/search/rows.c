@@ -32,7 +32,7 @@ rows rows_times(workspace *ws, const rows *y, const double *w, int m) {
   return u;
 }
 
-void add_multiple(ptrdiff_t n, float factor, const float *from, float *to) {
+void add_scaled(ptrdiff_t n, float factor, const float *from, float *to) {
   simd->multiply_f(n, 1, 1, from, 0, &factor, 1, 1, to, 0, true);
 }
 

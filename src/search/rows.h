@@ -23,7 +23,7 @@ rows rows_from(workspace *ws, const double *x, ptrdiff_t n, int p);
 rows rows_times(workspace *ws, const rows *y, const double *w, int m);
 
 /* to += factor * from */
-void add_multiple(ptrdiff_t n, float factor, const float *from, float *to);
+void add_scaled(ptrdiff_t n, float factor, const float *from, float *to);
 
 /* mean(a b), for two columns shaped like those of `like`. */
 double mean_product(const rows *like, const float *a, const float *b);

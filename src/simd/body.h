@@ -25,9 +25,9 @@
 
 #include "simd/columns.h"
 #include "simd/gauss.h"
+#include "simd/search.h"
 #include "simd/stein.h"
 #include "simd/turns.h"
-#include "simd/search.h"
 
 #include "simd/score.h"
 

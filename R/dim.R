@@ -1,0 +1,60 @@
+#' Choose the number of non-Gaussian components
+#'
+#' Adds one component at a time, and stops at the first that Gaussian noise
+#' could have produced. [ngca()] does the same when `d` is not given.
+#'
+#' With `method = "evidence"`, the evidence for a direction \eqn{u} is a log
+#' Bayes factor, in nats, for its being non-Gaussian or dependent on the
+#' components before it, less \eqn{\frac{q - 1}{2} \log(1 + n I / q)} for having
+#' been picked among \eqn{q} dimensions, where \eqn{I} is the Fisher information
+#' that it has beyond a Gaussian's. A search always finds something in noise, so
+#' the cutoff is what the same search passes in only 3 of 100 Gaussian samples
+#' of the same size. It is read from a table, and no random numbers are used.
+#' Dependence that a small tilt of the earlier components would explain is left
+#' out, so their estimation error does not become a further component.
+#'
+#' `method = "cutoff"` is the rule of section 2.4.2 of Bean (2014): it counts
+#' the eigenvalues of method `"mipp"` above the 95th percentile of the largest
+#' one in simulated Gaussian samples. It is slower, follows [set.seed()], and is
+#' calibrated only for whether there is any signal at all.
+#'
+#' Both take the rows to be independent. Real data are seldom exactly Gaussian
+#' in any direction, so with many rows `d` may be large; the plot shows which
+#' components matter most.
+#'
+#' @param x A matrix, data frame or formula, as in [ngca()]. For the methods, a
+#'   result of `ngca_dim()`.
+#' @param ... For `"evidence"`, arguments of [ngca()] such as `data` or
+#'   `effort`. For `"cutoff"`, `replicates` (100), `level` (0.05) and `threads`.
+#'   For `plot()`, graphical parameters.
+#' @param method `"evidence"` or `"cutoff"`.
+#' @return An object of class `"ngca_dim"`: a list of `d`, `method` and
+#'   `evidence`, a data frame with the `evidence` and `cutoff` for each
+#'   `component` that was looked at.
+#' @inherit ngca references
+#' @examples
+#' set.seed(1)
+#' choice <- ngca_dim(ngca_sim("ring", n = 500, p = 6)$x)
+#' choice
+#' plot(choice)
+#' @export
+ngca_dim <- function(x, ..., method = "evidence") {
+  method <- check_choice(method, c("evidence", "cutoff"))
+  if (any(c("d", "start") %in% names(list(...)))) {
+    abort("ngca_dim() chooses `d` itself, so it takes no `d` or `start`.")
+  }
+  chosen <- if (method == "evidence") ngca(x, ...) else cutoff_choice(x, ...)
+  structure(
+    list(d = chosen$d, method = method, evidence = chosen$evidence),
+    class = "ngca_dim"
+  )
+}
+
+choose_dimension <- function(y, control) {
+  found <- search_subspace(y, ncol(y), control, stop_at_noise = TRUE)
+  d <- sum(found$evidence$evidence >= found$evidence$cutoff)
+  list(
+    d = d, start = found$starts[[1L]][, seq_len(d), drop = FALSE],
+    evidence = found$evidence
+  )
+}
