@@ -121,14 +121,16 @@ pfc.formula <- function(formula, data, d = NULL, subset,
 # Each solver returns the `center`, every component (`vectors`, `values`), and
 # for d = 0, 1, ... the `log_det` of the error's covariance in `p` dimensions.
 unstructured_pfc <- function(table, span) {
-  white <- whiten_source(table)
-  p <- white$rank
-  if (table$n <= p + span$size) {
+  too_few <- function(...) {
     abort(
-      "Unstructured errors need n > p + r, but n = ", table$n, ", p = ", p,
-      " and r = ", span$size, ". Use `error = \"isotropic\"` or fewer columns."
+      "Unstructured errors need n > p + r, but n = ", table$n, ", p = ",
+      length(table$columns), " and r = ", span$size,
+      ". Use `error = \"isotropic\"` or fewer columns."
     )
   }
+  white <- tryCatch(whiten_source(table), ngca_too_wide = too_few)
+  p <- white$rank
+  if (table$n <= p + span$size) too_few()
   axes <- fitted_axes(map_rows(table, white$center, white$whitener), span)
   unexplained <- 1 - axes$variances
   check_error_variance(unexplained)

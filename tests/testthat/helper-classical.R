@@ -1,0 +1,60 @@
+# Plain R versions of what the estimators from the literature share.
+
+classical_methods <- c("cumulant", "hessian", "mipp", "imak", "sngca", "sdp")
+
+small_white <- function(n = 300, p = 4, signal = "exponential") {
+  whiten_data(ngca_sim(signal, n, p)$x)$y
+}
+
+raw_fit <- function(method, y, d, ..., start = NULL) {
+  entry <- estimators()[[method]]
+  entry$fit(y, as.integer(d), start, c(entry$control(...), threads = 1L))
+}
+
+leading_vectors <- function(a, d) {
+  eigen(a, symmetric = TRUE)$vectors[, seq_len(d), drop = FALSE]
+}
+
+expect_same_span <- function(a, b, tolerance = 1e-4) {
+  testthat::expect_lt(subspace_dist(a, b)$projection, tolerance)
+}
+
+mean_sine_error <- function(sim, fit) {
+  truth <- diag(1, ncol(sim$x), sim$d)
+  subspace_dist(sim$mixing %*% coef(fit), truth)$projection^2 / sim$d
+}
+
+# The pool, family by family, with derivatives by central differences.
+plain_pool <- function(size, least = 0) {
+  families <- list(
+    function(z, a) z^3 * exp(-z^2 / (2 * a)), function(z, a) tanh(a * z),
+    function(z, a) sin(a * z), function(z, a) cos(a * z)
+  )
+  low <- pmax(c(0.5, 0.05, 0.05, 0.05), least)
+  values <- mapply(seq, low, c(5, 5, 4, 4), length.out = size)
+  Map(function(h, a) {
+    list(
+      value = function(z) h(z, a),
+      slope = function(z) (h(z + 1e-5, a) - h(z - 1e-5, a)) / 2e-5
+    )
+  }, rep(families, each = size), values)
+}
+
+# Each row's y g - grad g.
+stein_terms <- function(y, w, h) {
+  z <- drop(y %*% w)
+  y * h$value(z) - outer(h$slope(z), w)
+}
+
+fastica_steps <- function(y, w, h, steps) {
+  for (step in seq_len(steps)) {
+    w <- colMeans(stein_terms(y, w, h))
+    w <- w / sqrt(sum(w^2))
+  }
+  w
+}
+
+# The sum of M E E' M, whose leading eigenvectors span E at a stationary point.
+low_rank_scatter <- function(matrices, basis) {
+  Reduce(`+`, lapply(matrices, function(m) tcrossprod(m %*% basis)))
+}
