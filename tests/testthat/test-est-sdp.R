@@ -32,9 +32,9 @@ test_that("a problem solved by hand gives its value", {
 
 test_that("the fit reports a gap that more steps close", {
   set.seed(2)
-  x <- ngca_sim("sub", 300, 3)$x
+  y <- small_white(300, 3, "sub")
   gap <- function(steps) {
-    ngca(x, 2, "sdp", solver_steps = steps, max_iter = 2)$details$duality_gap
+    raw_fit("sdp", y, 2, solver_steps = steps, max_iter = 1)$details$duality_gap
   }
   expect_gt(gap(60), 2 * gap(3000))
 })
