@@ -5,21 +5,31 @@ table_moments <- function(table, threads) {
   if (table$n == 0L) {
     return(list(n = 0L))
   }
-  pilot <- .Call(C_column_pilots, table)
-  half_range <- table$range[2L, ] / 2 - table$range[1L, ] / 2
-  unit <- 2^floor(log2(half_range + 1e-300))
-  sums <- .Call(C_moment_sums, table, pilot$middle, 1 / unit, threads)
-  moments <- central_moments(sums, table$n)
+  shift <- .Call(C_column_middles, table)
+  unit <- 2^floor(log2(half_ranges(table)))
+  moments <- mapped_moments(table, shift, 1 / unit, threads)
   list(
-    n = table$n, center = pilot$middle + moments$mean * unit, unit = unit,
-    cov = moments$cov, spread = pilot$spread
+    n = table$n, center = shift + moments$mean * unit, unit = unit,
+    cov = moments$cov
   )
 }
 
-central_moments <- function(sums, n) {
+half_ranges <- function(table) {
+  table$range[2L, ] / 2 - table$range[1L, ] / 2 + 1e-300
+}
+
+mapped_sums <- function(table, center, map, threads) {
+  .Call(C_moment_sums, table, center, map, threads)
+}
+
+# The mean and covariance of `(x - center) %*% map`.
+mapped_moments <- function(source, center, map, threads) {
+  sums <- Reduce(`+`, over_tables(source, mapped_sums, center, map, threads))
   last <- ncol(sums)
-  mean <- sums[, last] / n
-  list(mean = mean, cov = sums[, -last, drop = FALSE] / n - tcrossprod(mean))
+  mean <- sums[, last] / source$n
+  list(
+    mean = mean, cov = sums[, -last, drop = FALSE] / source$n - tcrossprod(mean)
+  )
 }
 
 merge_moments <- function(a, b) {
@@ -33,10 +43,7 @@ merge_moments <- function(a, b) {
   cov <- (1 - share) * a$cov * tcrossprod(a$unit / unit) +
     share * b$cov * tcrossprod(b$unit / unit) +
     share * (1 - share) * tcrossprod(gap / unit)
-  list(
-    n = n, center = a$center + share * gap, unit = unit, cov = cov,
-    spread = pmax(a$spread, b$spread)
-  )
+  list(n = n, center = a$center + share * gap, unit = unit, cov = cov)
 }
 
 known_moments <- function(center, cov, names, p) {

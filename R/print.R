@@ -1,17 +1,85 @@
 #' @export
 print.ngca <- function(x, digits = 3L, ...) {
   check_format(x)
-  cat("Non-Gaussian component analysis: ", estimators()[[x$method]]$label, "\n",
-    sep = ""
-  )
-  writeLines(describe_size(x))
+  label <- estimators()[[x$method]]$label
+  writeLines(strwrap(exdent = 2L, c(
+    paste0("Non-Gaussian component analysis: ", label),
+    describe_size(x)
+  )))
   if (x$d > 0L) {
-    cat("\nNegentropy (nats):\n")
-    print(x$negentropy, digits = digits)
+    cat("\nDistance from the Gaussian (negentropy, in nats):\n")
+    print(round(x$negentropy, digits + 2L), digits = digits)
+  }
+  notes <- fit_notes(x)
+  if (length(notes) > 0L) {
+    writeLines(c("", strwrap(notes, exdent = 2L)))
   }
   invisible(x)
 }
 
+counted <- function(count, noun) {
+  paste(format(count, big.mark = ",", scientific = FALSE), plural(count, noun))
+}
+
 describe_size <- function(fit) {
-  paste(fit$n, "rows,", length(fit$center), "variables, d =", fit$d)
+  p <- length(fit$center)
+  paste0(
+    counted(fit$d, "component"), if (fit$d_chosen) " (chosen from the data)",
+    " in ", counted(p, "variable"),
+    if (fit$rank < p) paste0(" (rank ", fit$rank, ")"),
+    ", from ", counted(fit$n, "row"),
+    if (!is.null(fit$shards)) paste(" in", counted(fit$shards, "shard"))
+  )
+}
+
+# What a reader must know before trusting the fit, a sentence each.
+fit_notes <- function(fit) {
+  c(
+    if (fit$n_omitted > 0L) {
+      paste(counted(fit$n_omitted, "row"), "left out for missing values.")
+    },
+    if (fit$n_used < fit$n) {
+      paste0(
+        "This method fitted a subsample of ", counted(fit$n_used, "row"),
+        "; the default method uses them all."
+      )
+    },
+    if (!fit$converged) {
+      paste0(
+        "The fit did not converge in ", counted(fit$iterations, "iteration"), "."
+      )
+    },
+    describe_support(fit),
+    describe_lone_rows(fit)
+  )
+}
+
+describe_support <- function(fit) {
+  if (fit$d == 0L) {
+    return(if (fit$d_chosen) {
+      "Found no signal: the data look like Gaussian noise."
+    } else {
+      "With d = 0 there is no signal part."
+    })
+  }
+  passed <- fit$evidence$evidence >= fit$evidence$cutoff
+  supported <- sum(passed[seq_len(min(fit$d, length(passed)))])
+  if (supported == 0L) {
+    "Found no signal: a search of Gaussian noise finds as much as this."
+  } else if (supported < fit$d) {
+    paste0(
+      "The data support only ", supported, " of the ", fit$d, " components; ",
+      "Gaussian noise could explain the rest."
+    )
+  }
+}
+
+describe_lone_rows <- function(fit) {
+  lone <- fit$lone_rows[lengths(fit$lone_rows) > 0L]
+  notes <- vapply(lone, function(rows) {
+    paste(plural(length(rows), "row"), toString(rows))
+  }, "")
+  utils::head(paste0(names(lone), " is due to ", notes, " alone.",
+    recycle0 = TRUE
+  ), 10L)
 }

@@ -20,15 +20,17 @@ whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
     )
   }
   known <- !is.null(center) || !is.null(cov)
-  whitening <- if (known) {
-    whiten_known(known_moments(center, cov, source$names, p))
-  } else if (source$n <= p + 1L && !is.null(rank)) {
-    whiten_wide(source, rank, threads)
-  } else {
-    whiten_estimated(source, threads, quiet = !is.null(rank))
+  if (known) {
+    source$moments <- known_moments(center, cov, source$names, p)
   }
-  if (!is.null(rank)) {
-    whitening <- leading_components(whitening, rank)
+  whitening <- if (!is.null(rank)) {
+    whiten_leading(source, check_count(rank, 1L, min(p, source$n - 2)), known,
+      threads = threads
+    )
+  } else if (known) {
+    whiten_known(source$moments)
+  } else {
+    whiten_estimated(source, threads)
   }
   whitening$rank <- ncol(whitening$whitener)
   check_enough_rows(source$n, whitening$rank)
@@ -50,7 +52,7 @@ check_enough_rows <- function(n, p) {
   }
 }
 
-whiten_estimated <- function(source, threads, quiet) {
+whiten_estimated <- function(source, threads) {
   moments <- source$moments
   if (is.null(moments)) {
     check_enough_rows(source$n, sum(source$range[1L, ] < source$range[2L, ]))
@@ -61,9 +63,7 @@ whiten_estimated <- function(source, threads, quiet) {
   if (axes$values[length(axes$values)] < 1e-4) {
     axes <- refine_axes(axes, source, moments, threads)
   }
-  if (!quiet) {
-    report_rank(axes, source$names)
-  }
+  report_rank(axes, source$names)
   axes_whitening(axes, moments$center)
 }
 
@@ -77,8 +77,6 @@ whiten_known <- function(moments) {
   axes$vectors <- axes$vectors[, kept, drop = FALSE]
   axes_whitening(axes, moments$center)
 }
-
-double_rounding <- 4 * .Machine$double.eps
 
 # The eigenvectors of the correlations of the columns that vary by more than
 # the rounding of their own size.
@@ -110,26 +108,16 @@ axes_whitening <- function(axes, center) {
 refine_axes <- function(axes, source, moments, threads) {
   axes$values <- pmax(axes$values, 1e-14 * axes$values[1L])
   rough <- axes_whitening(axes, moments$center)
-  sums <- over_tables(source, mapped_sums, rough$center, rough$whitener, threads)
-  rest <- eigen(central_moments(Reduce(`+`, sums), source$n)$cov, TRUE)
+  second <- mapped_moments(source, rough$center, rough$whitener, threads)
+  rest <- eigen(second$cov, symmetric = TRUE)
   root <- cross_product(rest$vectors, t(axes$vectors) * sqrt(axes$values))
   exact <- svd(root * sqrt(abs(rest$values)), nu = 0L)
-  noise <- rounding_noise(moments, axes$sd)[axes$varying]
+  noise <- rounding_noise(pilot_rows(source), moments$center, axes$sd)
+  noise <- (noise / axes$sd)[axes$varying]
   kept <- exact$d^2 > colSums((exact$v * noise)^2)
   axes$values <- exact$d[kept]^2
   axes$vectors <- exact$v[, kept, drop = FALSE]
   axes
-}
-
-mapped_sums <- function(table, center, map, threads) {
-  .Call(C_moment_sums, table, center, map, threads)
-}
-
-# A bound on each column's rounding error, in standard deviations. It goes by
-# the typical spread, which a wild row does not inflate.
-rounding_noise <- function(moments, sd) {
-  typical <- ifelse(moments$spread > 0, pmin(moments$spread, sd), sd)
-  pmax(double_rounding * (abs(moments$center) + 4 * sd), 1e-9 * typical) / sd
 }
 
 report_rank <- function(axes, names) {

@@ -10,10 +10,11 @@ ENTRY(mean_kernel, 2, SEXP y, SEXP threads)
 /* ffi_data.c */
 ENTRY(column_ranges, 2, SEXP data, SEXP threads)
 ENTRY(incomplete_rows, 1, SEXP data)
-ENTRY(column_pilots, 1, SEXP data)
+ENTRY(column_middles, 1, SEXP data)
 ENTRY(map_rows, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
 ENTRY(moment_sums, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
 ENTRY(radial_sums, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
+ENTRY(leading_eigen, 2, SEXP a, SEXP count)
 ENTRY(independent_axes, 2, SEXP scores, SEXP weights)
 
 /* ffi_engine.c */

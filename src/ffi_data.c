@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "core/linalg.h"
 #include "data/orient.h"
 #include "data/sums.h"
 
@@ -77,15 +78,13 @@ SEXP ffi_incomplete_rows(SEXP data) {
   return flags;
 }
 
-SEXP ffi_column_pilots(SEXP data) {
+SEXP ffi_column_middles(SEXP data) {
   workspace ws = workspace_open(1);
   const table x = table_from(&ws, data);
-  const char *names[] = {"middle", "spread", ""};
-  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  double *middle = new_vector_in(result, 0, x.p);
-  column_pilots(&x, middle, new_vector_in(result, 1, x.p));
+  SEXP middles = PROTECT(Rf_allocVector(REALSXP, x.p));
+  column_middles(&x, REAL(middles));
   UNPROTECT(1);
-  return result;
+  return middles;
 }
 
 SEXP ffi_map_rows(SEXP data, SEXP center, SEXP map, SEXP threads) {
@@ -118,6 +117,22 @@ SEXP ffi_radial_sums(SEXP data, SEXP center, SEXP map, SEXP threads) {
   radial_sums(&ws, &x, &to, norms,
               new_matrix_in(result, 1, to.width, to.width + 1));
   UNPROTECT(1);
+  return result;
+}
+
+SEXP ffi_leading_eigen(SEXP a, SEXP count) {
+  workspace ws = workspace_open(1);
+  const int n = Rf_nrows(a);
+  const int k = Rf_asInteger(count);
+  const char *names[] = {"values", "vectors", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  SEXP copy = PROTECT(Rf_duplicate(a));
+  double *values = TAKE(&ws, double, n);
+  check_status(leading_eigen(&ws, n, k, REAL(copy), values,
+                             new_matrix_in(result, 1, n, k)),
+               "finding the principal components");
+  memcpy(new_vector_in(result, 0, k), values, sizeof(double) * (size_t)k);
+  UNPROTECT(2);
   return result;
 }
 

@@ -32,6 +32,13 @@ void project_out(int p, int k, const double *basis, double *a) {
   }
 }
 
+/* LAPACK sorts eigenvalues upwards, so negating gives the order we want. */
+static void negate(ptrdiff_t n, double *a) {
+  for (ptrdiff_t i = 0; i < n; i++) {
+    a[i] = -a[i];
+  }
+}
+
 int symmetric_eigen(workspace *ws, int n, double *a, double *values) {
   if (n == 0) {
     return 0;
@@ -42,16 +49,33 @@ int symmetric_eigen(workspace *ws, int n, double *a, double *values) {
   double *work = TAKE(ws, double, work_size);
   int *index = TAKE(ws, int, index_size);
   int info = 0;
-  /* LAPACK sorts upwards, so negating gives the order that we want. */
-  for (ptrdiff_t i = 0; i < (ptrdiff_t)n * n; i++) {
-    a[i] = -a[i];
-  }
+  negate((ptrdiff_t)n * n, a);
   F77_CALL(dsyevd)
   ("V", "L", &n, a, &n, values, work, &work_size, index, &index_size,
    &info FCONE FCONE);
-  for (int i = 0; i < n; i++) {
-    values[i] = -values[i];
-  }
+  negate(n, values);
+  workspace_release(ws, mark);
+  return info;
+}
+
+int leading_eigen(workspace *ws, int n, int k, double *a, double *values,
+                  double *vectors) {
+  const workspace_mark mark = ws->top;
+  const int work_size = 70 * n;
+  const int index_size = 10 * n;
+  const int first = 1;
+  const double zero = 0;
+  double *work = TAKE(ws, double, work_size);
+  int *index = TAKE(ws, int, index_size);
+  int *support = TAKE(ws, int, 2 * (ptrdiff_t)n);
+  int found = 0;
+  int info = 0;
+  negate((ptrdiff_t)n * n, a);
+  F77_CALL(dsyevr)
+  ("V", "I", "L", &n, a, &n, &zero, &zero, &first, &k, &zero, &found, values,
+   vectors, &n, support, work, &work_size, index, &index_size,
+   &info FCONE FCONE FCONE);
+  negate(k, values);
   workspace_release(ws, mark);
   return info;
 }

@@ -18,6 +18,11 @@ void project_out(int p, int k, const double *basis, double *a);
 /* Replaces symmetric `a` by its eigenvectors, largest eigenvalue first. */
 int symmetric_eigen(workspace *ws, int n, double *a, double *values);
 
+/* The k largest eigenvalues of symmetric `a`, which is destroyed, and their
+ * vectors (n by k). `values` needs room for n. */
+int leading_eigen(workspace *ws, int n, int k, double *a, double *values,
+                  double *vectors);
+
 /* Raises a positive semidefinite matrix to a power, after lifting its
  * eigenvalues to at least `least`. */
 int symmetric_power(workspace *ws, int n, double *a, double power,

@@ -13,7 +13,7 @@ typedef struct {
   const table *x;
   const affine_map *map;
   const pass *work;
-  ptrdiff_t first, stretch, scratch_size;
+  ptrdiff_t first, stretch, stride, scratch_size;
   double *scratch, *sums;
 } round_job;
 
@@ -21,16 +21,16 @@ static void map_block(const round_job *job, double *scratch, block *rows) {
   const affine_map *map = job->map;
   const int p = job->x->p;
   for (int j = 0; j < p; j++) {
-    double *to = scratch + (ptrdiff_t)j * BLOCK_STRIDE;
+    double *to = scratch + (ptrdiff_t)j * job->stride;
     simd->shift_and_scale(
         rows->count, column_run(job->x, j, rows->first, rows->count, to),
         map->center[j], map->factors ? map->factors[j] : 1, to);
   }
   rows->values = scratch;
   if (map->matrix) {
-    rows->values += (ptrdiff_t)p * BLOCK_STRIDE;
-    simd->multiply_d(padded(rows->count), map->width, p, scratch, BLOCK_STRIDE,
-                     map->matrix, 1, p, rows->values, BLOCK_STRIDE, false);
+    rows->values += (ptrdiff_t)p * job->stride;
+    simd->multiply_d(padded(rows->count), map->width, p, scratch, job->stride,
+                     map->matrix, 1, p, rows->values, job->stride, false);
   }
 }
 
@@ -42,7 +42,7 @@ static void stretch_task(void *data, ptrdiff_t lane, int worker) {
   for (ptrdiff_t first = start; first < end; first += BLOCK_ROWS) {
     block rows = {.first = first,
                   .count = end - first < BLOCK_ROWS ? end - first : BLOCK_ROWS,
-                  .width = job->map->width};
+                  .stride = job->stride, .width = job->map->width};
     map_block(job, job->scratch + worker * job->scratch_size, &rows);
     job->work->visit(job->work->context, &rows,
                      job->sums + lane * job->work->sum_count);
@@ -61,11 +61,13 @@ void run_pass(workspace *ws, const table *x, const affine_map *map,
       (ptrdiff_t)fmin(fmin(blocks, MOST_LANES), 2 * ceil(room / 2));
   const double stretch_blocks =
       ceil(fmin(blocks / (double)lanes, FLOPS_PER_STRETCH / block_flops));
-  round_job job = {.x = x,
+  /* The extra entries keep a block's columns out of each other's cache sets. */
+  const ptrdiff_t stride = (x->n < BLOCK_ROWS ? padded(x->n) : BLOCK_ROWS) + 8;
+  round_job job = {.x = x, .stride = stride,
                    .map = map,
                    .work = work,
                    .stretch = (ptrdiff_t)stretch_blocks * BLOCK_ROWS,
-                   .scratch_size = (ptrdiff_t)(x->p + mapped) * BLOCK_STRIDE};
+                   .scratch_size = (x->p + mapped) * stride};
   job.scratch = TAKE(ws, double, job.scratch_size * ws->threads);
   job.sums = TAKE(ws, double, lanes * work->sum_count);
   for (; job.first < x->n; job.first += lanes * job.stretch) {

@@ -4,8 +4,7 @@
 
 #include "data/table.h"
 
-/* The stride keeps a block's columns out of each other's cache sets. */
-enum { BLOCK_ROWS = 512, BLOCK_STRIDE = BLOCK_ROWS + 8 };
+enum { BLOCK_ROWS = 512 };
 
 /* Takes a row x to ((x - center) * factors) matrix. */
 typedef struct {
@@ -16,9 +15,9 @@ typedef struct {
 } affine_map;
 
 typedef struct {
-  ptrdiff_t first, count;
+  ptrdiff_t first, count, stride;
   int width;
-  double *values; /* count by width, with BLOCK_STRIDE; free to overwrite */
+  double *values; /* count by width, with that stride; free to overwrite */
 } block;
 
 /* Adds a block's share to `sums`. It runs inside a task. */

@@ -15,7 +15,7 @@ static void copy_block(const void *context, const block *rows, double *sums) {
   const output *out = context;
   for (ptrdiff_t j = 0; j < rows->width; j++) {
     memcpy(out->values + rows->first + j * out->n,
-           rows->values + j * BLOCK_STRIDE,
+           rows->values + j * rows->stride,
            sizeof(double) * (size_t)rows->count);
   }
 }
@@ -31,9 +31,9 @@ void map_rows(workspace *ws, const table *x, const affine_map *map,
 static void add_products(const block *rows, const double *last, double *sums) {
   const ptrdiff_t k = rows->width;
   const double *y = rows->values;
-  simd->add_cross_d(k, k, rows->count, y, BLOCK_STRIDE, y, BLOCK_STRIDE, sums,
+  simd->add_cross_d(k, k, rows->count, y, rows->stride, y, rows->stride, sums,
                     k);
-  simd->add_cross_d(k, 1, rows->count, y, BLOCK_STRIDE, last, BLOCK_STRIDE,
+  simd->add_cross_d(k, 1, rows->count, y, rows->stride, last, rows->stride,
                     sums + k * k, k);
 }
 
@@ -59,13 +59,13 @@ static void add_radial(const void *context, const block *rows, double *sums) {
   double *norms = ((const output *)context)->values + rows->first;
   double roots[BLOCK_ROWS];
   const double knee = 4.0 * rows->width;
-  simd->row_squares(rows->count, rows->width, rows->values, BLOCK_STRIDE,
+  simd->row_squares(rows->count, rows->width, rows->values, rows->stride,
                     norms);
   for (ptrdiff_t i = 0; i < rows->count; i++) {
     roots[i] = sqrt(knee / (knee + norms[i]));
   }
   for (ptrdiff_t j = 0; j < rows->width; j++) {
-    double *y = rows->values + j * BLOCK_STRIDE;
+    double *y = rows->values + j * rows->stride;
     simd->multiply_entries(rows->count, y, roots, y);
   }
   add_products(rows, roots, sums);

@@ -75,22 +75,14 @@ void flag_incomplete(const table *x, int *flags) {
   }
 }
 
-static double middle_value(double *values, int count) {
-  rPsort(values, count, count / 2);
-  return values[count / 2];
-}
-
-void column_pilots(const table *x, double *middle, double *spread) {
+void column_middles(const table *x, double *middles) {
   const int count = x->n < PILOT_ROWS ? (int)x->n : PILOT_ROWS;
   double values[PILOT_ROWS];
   for (int j = 0; j < x->p && count > 0; j++) {
     for (int i = 0; i < count; i++) {
       values[i] = *column_run(x, j, i * x->n / count, 1, values + i);
     }
-    middle[j] = middle_value(values, count);
-    for (int i = 0; i < count; i++) {
-      values[i] = fabs(values[i] - middle[j]);
-    }
-    spread[j] = middle_value(values, count);
+    rPsort(values, count, count / 2);
+    middles[j] = values[count / 2];
   }
 }

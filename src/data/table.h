@@ -32,8 +32,7 @@ void column_ranges(const workspace *ws, const table *x, double *ranges,
 /* Sets the flag of each row with a missing value. */
 void flag_incomplete(const table *x, int *flags);
 
-/* Each column's median, and its median distance from that, over a few evenly
- * spread rows. */
-void column_pilots(const table *x, double *middle, double *spread);
+/* Each column's median over a few evenly spread rows. */
+void column_middles(const table *x, double *middles);
 
 #endif
