@@ -1,15 +1,15 @@
 # From whitened rows to a subspace, by any method.
 
-method_control <- function(method, settings, threads) {
+method_control <- function(method, settings, threads, caller = ngca.default) {
   make_control <- estimators()[[method]]$control
   allowed <- names(formals(make_control))
   given <- names(settings)
   if (length(settings) > 0L && (is.null(given) || !all(nzchar(given)))) {
-    abort("Arguments after `method` must be named.")
+    abort("The settings of a method must be named.")
   }
   unknown <- given[!given %in% allowed]
   if (length(unknown) > 0L) {
-    general <- setdiff(names(formals(ngca.default)), c("x", "..."))
+    general <- setdiff(names(formals(caller)), c("x", "..."))
     abort(
       "Unknown ", plural(length(unknown), "argument"), " ",
       toString(paste0("`", unknown, "`")), ". Method \"", method, "\" allows ",
@@ -63,21 +63,45 @@ estimate_subspace <- function(y, task) {
   } else {
     estimators()[[task$method]]$fit(y, task$d, task$start, task$control)
   }
+  evidence <- if (is.null(chosen)) estimate$details$evidence else chosen$evidence
   estimate$evidence <-
-    if (is.null(chosen)) estimate$details$evidence else chosen$evidence
+    if (is.null(evidence)) basis_evidence(y, estimate$basis) else evidence
   estimate
+}
+
+# Adds what new_fit() needs from the whitened rows `y`, numbered by `rows` (and
+# by `shard`, if any).
+with_rows <- function(estimate, held) {
+  scores <- product(held$y, estimate$basis)
+  c(estimate, list(
+    scores = scores, turnable = ncol(scores), n_used = nrow(scores),
+    extreme = list(scores = scores, rows = held$rows, shard = held$shard),
+    sample = kept_sample(held$y, held$rows, held$shard)
+  ))
+}
+
+# Fits rows that are only nearly white. The result is in their coordinates.
+estimate_held <- function(held, task, whitening) {
+  white <- whiten_again(held$y, task$control$threads, whitening$known)
+  task <- check_task(task, white, white$colourer %*% whitening$colourer)
+  estimate <- estimate_subspace(white$y, task)
+  back <- white$whitener
+  estimate$basis <- orthonormal_columns(back %*% estimate$basis)
+  if (!is.null(estimate$details$acov)) {
+    estimate$details$acov <- back %*% tcrossprod(estimate$details$acov, back)
+  }
+  if (!is.null(estimate$details$frame)) {
+    estimate$details$frame <- back %*% estimate$details$frame
+  }
+  with_rows(estimate, held)
 }
 
 # Whitens the rows of `y` afresh and fits them as `fit` was fitted. `start` and
 # the result are bases in the coordinates of `y`.
 refit_rows <- function(fit, y, start = NULL) {
-  r <- ncol(y)
-  white <- suppressMessages(whiten_data(
-    unname(y), if (fit$known) numeric(r), if (fit$known) diag(r),
-    threads = fit$control$threads
-  ))
+  white <- whiten_again(y, fit$control$threads, fit$known)
   task <- c(fit[c("d", "method", "control")], list(start = start))
   task <- check_task(task, white, white$colourer %*% fit$colourer)
   estimate <- estimate_subspace(white$y, task)
-  qr.Q(qr(white$whitener %*% estimate$basis))
+  orthonormal_columns(white$whitener %*% estimate$basis)
 }

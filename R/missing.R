@@ -21,6 +21,7 @@ complete_table <- function(table, na_action, threads) {
     return(table)
   }
   action <- if (is.null(na_action)) identity else match.fun(na_action)
+  n <- table$n
   table <- if (identical(action, stats::na.omit)) {
     skip_incomplete(table, "omit")
   } else if (identical(action, stats::na.exclude)) {
@@ -28,6 +29,7 @@ complete_table <- function(table, na_action, threads) {
   } else {
     apply_na_action(table, action)
   }
+  table$n_omitted <- n - table$n
   table <- scan_table(table, threads)
   if (!all(table$finite)) {
     abort(

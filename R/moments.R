@@ -32,9 +32,16 @@ mapped_moments <- function(source, center, map, threads) {
   )
 }
 
+column_moments <- function(moments, columns) {
+  moments$center <- moments$center[columns]
+  moments$unit <- moments$unit[columns]
+  moments$cov <- moments$cov[columns, columns, drop = FALSE]
+  moments
+}
+
 merge_moments <- function(a, b) {
-  if (a$n == 0L || b$n == 0L) {
-    return(if (a$n == 0L) b else a)
+  if (a$n == 0L) {
+    return(b)
   }
   n <- as.double(a$n) + b$n
   share <- b$n / n

@@ -85,8 +85,11 @@ ngca.default <- function(x, d = NULL, method = "efficient", ..., center = NULL,
   task <- new_task(d, method, list(...), start, threads)
   check_flag(keep_data)
   threads <- task$control$threads
+  started <- proc.time()[["elapsed"]]
   table <- complete_table(as_table(x), na.action, threads)
-  fit <- fit_source(table, whiten_source(table, center, cov, rank, threads), task)
+  table$started <- started
+  whitening <- whiten_source(table, center, cov, rank, threads)
+  fit <- fit_source(table, whitening, task)
   fit["data"] <- list(if (keep_data) table$data)
   fit$na.action <- table$na.action
   fit$call <- generic_call(match.call())
@@ -116,16 +119,32 @@ generic_call <- function(call) {
   call
 }
 
-new_task <- function(d, method, settings, start, threads) {
+new_task <- function(d, method, settings, start, threads,
+                     caller = ngca.default) {
   method <- check_choice(method, names(estimators()))
-  control <- method_control(method, settings, threads)
+  if (!is.null(d) && !(is_number(d) && d >= 0 && d == round(d))) {
+    abort(
+      "`d` must be a whole number from 0 to the rank of the data, or NULL to ",
+      "choose it."
+    )
+  }
+  control <- method_control(method, settings, threads, caller)
   list(d = d, method = method, control = control, start = start)
 }
 
 fit_source <- function(source, whitening, task) {
-  white <- canonical_rows(source, whitening, task$control$threads)
-  estimate <- estimate_subspace(white$y, check_task(task, white))
-  estimate$scores <- product(white$y, estimate$basis)
-  estimate$sample <- kept_sample(white$y, white$order)
-  new_fit(estimate, white, task)
+  threads <- task$control$threads
+  most_rows <- min(estimators()[[task$method]]$max_rows, source$n)
+  if (task$method == "efficient" && is_tall(whitening)) {
+    estimate <- estimate_tall(source, whitening, check_task(task, whitening))
+  } else if (most_rows < source$n || !is.null(source[["shards"]])) {
+    checked <- check_task(task, whitening)
+    held <- hold_rows(source, whitening, most_rows, threads)
+    estimate <- estimate_held(held, checked, whitening)
+  } else {
+    whitening <- canonical_rows(source, whitening, threads)
+    estimate <- estimate_subspace(whitening$y, check_task(task, whitening))
+    estimate <- with_rows(estimate, list(y = whitening$y, rows = whitening$order))
+  }
+  new_fit(estimate, source, whitening, task)
 }

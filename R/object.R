@@ -3,31 +3,36 @@
 fit_format <- 1L
 kept_sample_size <- 4000L
 
-# `estimate` is an estimator's result with its `evidence`, `scores` (in the
-# coordinates of its basis) and `sample` of whitened rows.
-new_fit <- function(estimate, whitening, task) {
+# `estimate` is an estimator's result, with its `evidence` and what with_rows()
+# adds to it.
+new_fit <- function(estimate, source, whitening, task) {
   if (!estimate$converged) {
     warn(
-      "Method \"", task$method, "\" did not converge in ", estimate$iterations,
-      " ", plural(estimate$iterations, "iteration"), ". Raise `max_iter`.",
+      "Method \"", task$method, "\" did not converge in ",
+      counted(estimate$iterations, "iteration"), ". Raise `max_iter`.",
       class = "ngca_not_converged"
     )
   }
-  d <- ncol(estimate$basis)
   axes <- orient_scores(
-    estimate$scores, crossprod(estimate$basis, correlations(whitening))
+    estimate$scores, crossprod(estimate$basis, correlations(whitening)),
+    estimate$turnable
   )
   basis <- estimate$basis %*% axes$rotation
+  names <- component_names(ncol(basis))
   coefficients <- whitening$whitener %*% basis
-  colnames(coefficients) <- names(axes$negentropy) <- component_names(d)
+  lone <- lone_rows(estimate, axes$rotation, source)
+  colnames(coefficients) <- names(axes$negentropy) <- names(lone) <- names
   structure(class = "ngca", c(
     list(
-      d = d, method = task$method, control = task$control,
+      d = ncol(basis), d_chosen = is.null(task$d) && is.null(task$start),
       coefficients = coefficients, basis = basis, negentropy = axes$negentropy,
-      converged = estimate$converged, iterations = estimate$iterations,
-      details = estimate$details, evidence = estimate$evidence,
-      sample = estimate$sample, format_version = fit_format
+      lone_rows = lone, n_omitted = source$n_omitted, data = NULL,
+      format_version = fit_format
     ),
+    task[c("method", "control")],
+    estimate[
+      c("converged", "iterations", "details", "evidence", "sample", "n_used")
+    ],
     whitening[c("center", "whitener", "colourer", "rank", "n", "known")]
   ))
 }
@@ -52,9 +57,13 @@ even_positions <- function(n, count) {
   ceiling((seq_len(count) - 0.5) * (n / count))
 }
 
-# A bounded share of canonical rows, in the data's order, with their `rows`.
-kept_sample <- function(y, rows) {
+# A bounded share of rows that are sorted by length, put back in the data's
+# order. Rows of shards have no numbers of their own.
+kept_sample <- function(y, rows, shard) {
   kept <- even_positions(nrow(y), kept_sample_size)
+  if (!is.null(shard)) {
+    return(y[kept, , drop = FALSE])
+  }
   kept <- kept[order(rows[kept], method = "radix")]
   structure(y[kept, , drop = FALSE], rows = rows[kept])
 }

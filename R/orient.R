@@ -1,15 +1,17 @@
 # The axes, order and signs of the components: a rule on the scores alone.
 
 # `u` holds white scores, and `loadings` (d by p) their correlations with the
-# variables. Returns the `rotation` to apply, and each component's `negentropy`.
-orient_scores <- function(u, loadings) {
+# variables. Only the first `turnable` axes are turned. Returns the `rotation`
+# to apply, and each component's `negentropy`.
+orient_scores <- function(u, loadings, turnable = ncol(u)) {
   d <- ncol(u)
   if (d == 0L) {
     return(list(rotation = diag(0), negentropy = numeric()))
   }
-  rotation <- diag(1)
-  if (d > 1L) {
-    rotation <- .Call(C_independent_axes, u, rep(1 / nrow(u), nrow(u)))
+  rotation <- diag(d)
+  if (turnable > 1L) {
+    turned <- seq_len(turnable)
+    rotation[turned, turned] <- independent_axes(u[, turned])
   }
   u <- product(u, rotation)
   signs <- axis_signs(u, crossprod(rotation, loadings))
@@ -19,6 +21,16 @@ orient_scores <- function(u, loadings) {
     rotation = (rotation * rep(signs, each = d))[, best, drop = FALSE],
     negentropy = strength[best]
   )
+}
+
+# The work grows with the square of d, so many rows are thinned, evenly in the
+# order of their lengths.
+independent_axes <- function(u) {
+  count <- max(4096, 3e5 %/% ncol(u)^2)
+  if (nrow(u) > count) {
+    u <- u[order(row_squares(u))[even_positions(nrow(u), count)], ]
+  }
+  .Call(C_independent_axes, u, rep(1 / nrow(u), nrow(u)))
 }
 
 # Skewed to the right. Scores that mirror each other exactly cannot settle a

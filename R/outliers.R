@@ -2,12 +2,18 @@
 
 most_lone_rows <- 10L
 
-# For each component, the rows that alone make it non-Gaussian, if any. `u` has
-# the scores of all n rows or of a fair sample, and `extreme` has the `scores`
-# and numbers (`rows`) of a set that includes the farthest rows.
-lone_rows <- function(u, extreme, n) {
-  lapply(seq_len(ncol(u)), function(k) {
-    extreme$rows[lone_positions(u[, k], extreme$scores[, k], n)]
+# For each component, the labels of the rows that alone make it non-Gaussian.
+# The estimate's `scores` are of a fair sample, and its `extreme` rows include
+# the farthest ones.
+lone_rows <- function(estimate, rotation, source) {
+  extreme <- estimate$extreme
+  far <- product(extreme$scores, rotation)
+  lapply(seq_len(ncol(far)), function(k) {
+    at <- lone_positions(estimate$scores %*% rotation[, k], far[, k], source$n)
+    if (is.null(extreme$shard)) {
+      return(row_labels(source, extreme$rows[at]))
+    }
+    paste(extreme$rows[at], "of", extreme$shard[at], recycle0 = TRUE)
   })
 }
 

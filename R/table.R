@@ -1,10 +1,11 @@
 # A table is a view of the user's data that C reads in place: `parts` (numeric
 # vectors and matrices), the `columns` and `rows` in use, and their count `n`.
+# Without `rows`, they are the n that follow the `skipped` ones.
 
 new_table <- function(parts, n, names, p = length(names), data = NULL) {
   list(
     parts = parts, columns = seq_len(p), rows = NULL, n = n, names = names,
-    data = data
+    data = data, skipped = 0L, rows_before = 0, n_omitted = 0L
   )
 }
 
@@ -63,13 +64,23 @@ part_names <- function(parts) {
 
 table_rows <- function(table, rows) {
   table$rows <- as.integer(data_rows(table, rows))
+  table$skipped <- 0L
   table$n <- length(rows)
   table
 }
 
 # Where rows of the table lie in the user's data.
 data_rows <- function(table, rows) {
-  if (is.null(table$rows)) rows else table$rows[rows]
+  if (is.null(table$rows)) rows + table$skipped else table$rows[rows]
+}
+
+table_block <- function(table, before, count) {
+  if (!is.null(table$rows)) {
+    return(table_rows(table, before + seq_len(count)))
+  }
+  table$skipped <- table$skipped + before
+  table$n <- count
+  table
 }
 
 table_columns <- function(table, columns) {
@@ -81,6 +92,12 @@ table_columns <- function(table, columns) {
 # A data frame's automatic row names count as none, as in as.matrix().
 row_names <- function(data) {
   if (!is.data.frame(data) || .row_names_info(data) > 0L) rownames(data)
+}
+
+row_labels <- function(table, rows) {
+  rows <- data_rows(table, rows)
+  names <- if (length(rows) > 0L) row_names(table$data)
+  if (is.null(names)) as.integer(rows) else names[rows]
 }
 
 describe_columns <- function(names, columns, most = Inf) {

@@ -3,7 +3,7 @@
 
 # Calls `pass(table, ...)` on each table of the source, and lists the results.
 over_tables <- function(source, pass, ...) {
-  if (is.null(source$shards)) {
+  if (is.null(source[["shards"]])) {
     return(list(pass(source, ...)))
   }
   over_shards(source, pass, ...)
@@ -174,6 +174,15 @@ whiten_data <- function(x, center = NULL, cov = NULL, rank = NULL,
   white
 }
 
+# Whitens rows that are nearly white already, such as a subsample.
+whiten_again <- function(y, threads, known = FALSE) {
+  r <- ncol(y)
+  suppressMessages(whiten_data(
+    unname(y), if (known) numeric(r), if (known) diag(r),
+    threads = threads
+  ))
+}
+
 # A basis in the user's coordinates (or a fit's) as an orthonormal one in the
 # whitened coordinates. `whitening` may be a fit.
 whiten_basis <- function(basis, whitening, name = "basis") {
@@ -192,13 +201,17 @@ whiten_basis <- function(basis, whitening, name = "basis") {
     abort("`", name, "` uses variables that the data lack.")
   }
   white <- colourer %*% basis[rows, , drop = FALSE]
-  factors <- qr(white, tol = 1e-12)
-  if (factors$rank < ncol(basis)) {
+  if (qr(white, tol = 1e-12)$rank < ncol(basis)) {
     abort(
       "The columns of `", name, "` must be linearly independent within the ",
       "span of the data."
     )
   }
-  signs <- sign(diag(factors$qr))
-  qr.Q(factors) * rep(signs, each = nrow(white))
+  orthonormal_columns(white)
+}
+
+# Gram-Schmidt: each column keeps its side and the span of those before it.
+orthonormal_columns <- function(a) {
+  factors <- qr(a, tol = 0)
+  qr.Q(factors) * rep(1 - 2 * (diag(factors$qr) < 0), each = nrow(a))
 }

@@ -5,6 +5,7 @@
 #include "core/linalg.h"
 #include "data/orient.h"
 #include "data/sums.h"
+#include "simd/kernels.h"
 
 static int list_columns(SEXP values, column *out) {
   const ptrdiff_t n = Rf_nrows(values);
@@ -41,6 +42,7 @@ static table table_from(workspace *ws, SEXP x) {
   }
   return (table){.n = Rf_asInteger(list_element(x, "n")),
                  .p = p,
+                 .skipped = Rf_asInteger(list_element(x, "skipped")),
                  .columns = columns,
                  .rows = Rf_isNull(rows) ? NULL : INTEGER_RO(rows)};
 }
@@ -107,6 +109,17 @@ SEXP ffi_moment_sums(SEXP data, SEXP center, SEXP map, SEXP threads) {
   return VECTOR_ELT(holder, 0);
 }
 
+SEXP ffi_cross_rows(SEXP data, SEXP center, SEXP h, SEXP threads) {
+  workspace ws = workspace_for(threads);
+  const table x = table_from(&ws, data);
+  const affine_map to = {REAL_RO(center), NULL, NULL, x.p};
+  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
+  cross_sums(&ws, &x, &to, REAL_RO(h), Rf_ncols(h),
+             new_matrix_in(holder, 0, x.p, Rf_ncols(h)));
+  UNPROTECT(1);
+  return VECTOR_ELT(holder, 0);
+}
+
 SEXP ffi_radial_sums(SEXP data, SEXP center, SEXP map, SEXP threads) {
   workspace ws = workspace_for(threads);
   const table x = table_from(&ws, data);
@@ -118,6 +131,14 @@ SEXP ffi_radial_sums(SEXP data, SEXP center, SEXP map, SEXP threads) {
               new_matrix_in(result, 1, to.width, to.width + 1));
   UNPROTECT(1);
   return result;
+}
+
+SEXP ffi_row_squares(SEXP u) {
+  const int n = Rf_nrows(u);
+  SEXP squares = PROTECT(Rf_allocVector(REALSXP, n));
+  simd->row_squares(n, Rf_ncols(u), REAL_RO(u), n, REAL(squares));
+  UNPROTECT(1);
+  return squares;
 }
 
 SEXP ffi_leading_eigen(SEXP a, SEXP count) {

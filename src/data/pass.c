@@ -42,7 +42,8 @@ static void stretch_task(void *data, ptrdiff_t lane, int worker) {
   for (ptrdiff_t first = start; first < end; first += BLOCK_ROWS) {
     block rows = {.first = first,
                   .count = end - first < BLOCK_ROWS ? end - first : BLOCK_ROWS,
-                  .stride = job->stride, .width = job->map->width};
+                  .stride = job->stride,
+                  .width = job->map->width};
     map_block(job, job->scratch + worker * job->scratch_size, &rows);
     job->work->visit(job->work->context, &rows,
                      job->sums + lane * job->work->sum_count);
@@ -63,7 +64,8 @@ void run_pass(workspace *ws, const table *x, const affine_map *map,
       ceil(fmin(blocks / (double)lanes, FLOPS_PER_STRETCH / block_flops));
   /* The extra entries keep a block's columns out of each other's cache sets. */
   const ptrdiff_t stride = (x->n < BLOCK_ROWS ? padded(x->n) : BLOCK_ROWS) + 8;
-  round_job job = {.x = x, .stride = stride,
+  round_job job = {.x = x,
+                   .stride = stride,
                    .map = map,
                    .work = work,
                    .stretch = (ptrdiff_t)stretch_blocks * BLOCK_ROWS,

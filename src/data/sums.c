@@ -55,6 +55,25 @@ void moment_sums(workspace *ws, const table *x, const affine_map *map,
   run_pass(ws, x, map, &work, sums);
 }
 
+typedef struct {
+  const double *values;
+  ptrdiff_t n, m;
+} partner;
+
+static void add_cross(const void *context, const block *rows, double *sums) {
+  const partner *h = context;
+  simd->add_cross_d(rows->width, h->m, rows->count, rows->values, rows->stride,
+                    h->values + rows->first, h->n, sums, rows->width);
+}
+
+void cross_sums(workspace *ws, const table *x, const affine_map *map,
+                const double *h, int m, double *sums) {
+  const partner with = {h, x->n, m};
+  const ptrdiff_t count = (ptrdiff_t)map->width * m;
+  run_pass(ws, x, map, &(pass){add_cross, &with, count, 2 * (double)count},
+           sums);
+}
+
 static void add_radial(const void *context, const block *rows, double *sums) {
   double *norms = ((const output *)context)->values + rows->first;
   double roots[BLOCK_ROWS];

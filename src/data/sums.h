@@ -13,6 +13,10 @@ void map_rows(workspace *ws, const table *x, const affine_map *map,
 void moment_sums(workspace *ws, const table *x, const affine_map *map,
                  double *sums);
 
+/* Adds the sum of y h' to `sums` (k by m), for `h` of size n by m. */
+void cross_sums(workspace *ws, const table *x, const affine_map *map,
+                const double *h, int m, double *sums);
+
 /* Writes each |y|^2 to `norms`, and adds the sums of w y y' and of w y to
  * `sums` (k by k + 1), where w = 1 / (1 + |y|^2 / (4 k)). For white Gaussian
  * rows these show no direction; tails and skewness do. */

@@ -14,10 +14,11 @@ const double *column_run(const table *x, int j, ptrdiff_t first,
                          ptrdiff_t count, double *buffer) {
   const column from = x->columns[j];
   if (from.real && !x->rows) {
-    return from.real + first;
+    return from.real + x->skipped + first;
   }
   for (ptrdiff_t i = 0; i < count; i++) {
-    const ptrdiff_t row = x->rows ? x->rows[first + i] - 1 : first + i;
+    const ptrdiff_t row =
+        x->rows ? x->rows[first + i] - 1 : x->skipped + first + i;
     if (from.real) {
       buffer[i] = from.real[row];
     } else {

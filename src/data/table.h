@@ -17,7 +17,9 @@ typedef struct {
   ptrdiff_t n;
   int p;
   const column *columns;
-  const int *rows; /* The n rows in use, counted from 1; NULL for all. */
+  /* The n rows in use, counted from 1; if NULL, those after `skipped`. */
+  const int *rows;
+  ptrdiff_t skipped;
 } table;
 
 /* Rows `first` onwards of column j: in place if possible, else in `buffer`. */

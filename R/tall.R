@@ -1,0 +1,162 @@
+# The default method on many rows: search a subsample, then use all the rows in
+# a few passes, each of which returns sums and a bounded sample.
+
+# The rows that a quick search takes, that a wide one takes, and that are held.
+tall_sizes <- function(n, r) {
+  quick <- max(3000, 40 * r)
+  wide <- max(16000, 2 * quick)
+  list(quick = quick, wide = wide, held = max(wide, min(n / 24, 65536, 4e6 / r)))
+}
+
+is_tall <- function(whitening) {
+  whitening$n > 1.25 * tall_sizes(whitening$n, whitening$rank)$wide
+}
+
+# One pass for the radial `sums` and about `count` whitened rows `y`, with their
+# numbers. These are evenly spaced in the order of their lengths, so neither the
+# order of the data nor their coordinates affect which are taken.
+hold_rows <- function(source, whitening, count, threads) {
+  report_progress(source, "sampling rows")
+  positions <- even_positions(source$n, round(count))
+  parts <- over_tables(source, table_sample, whitening, positions, threads)
+  list(
+    y = bind_parts(parts, "y"), rows = join_parts(parts, "rows"),
+    shard = join_parts(parts, "shard"), sums = add_parts(parts, "sums")
+  )
+}
+
+table_sample <- function(table, whitening, positions, threads) {
+  radial <- radial_sums(table, whitening, threads)
+  positions <- positions - table$rows_before
+  positions <- positions[positions >= 1 & positions <= table$n]
+  rows <- order(radial$norms, method = "radix")[positions]
+  c(picked_rows(table, rows, whitening, threads), list(sums = radial$sums))
+}
+
+picked_rows <- function(table, rows, whitening, threads) {
+  picked <- table_rows(table, rows)
+  list(
+    y = map_rows(picked, whitening$center, whitening$whitener, threads),
+    rows = if (is.null(table$shard)) rows else row_labels(table, rows),
+    shard = rep(table$shard, length(rows))
+  )
+}
+
+add_parts <- function(parts, name) Reduce(`+`, lapply(parts, `[[`, name))
+
+join_parts <- function(parts, name) unlist(lapply(parts, `[[`, name))
+
+bind_parts <- function(parts, name) {
+  parts <- lapply(parts, `[[`, name)
+  if (length(parts) == 1L) parts[[1L]] else do.call(rbind, parts)
+}
+
+thin_rows <- function(y, count) {
+  if (nrow(y) <= count) {
+    return(y)
+  }
+  y[even_positions(nrow(y), round(count)), , drop = FALSE]
+}
+
+estimate_tall <- function(source, whitening, task) {
+  sizes <- tall_sizes(source$n, whitening$rank)
+  held <- hold_rows(source, whitening, sizes$held, task$control$threads)
+  tall <- list(
+    source = source, whitening = whitening, held = held, sizes = sizes,
+    control = task$control
+  )
+  found <- if (!is.null(task$start)) {
+    take_start(tall, task$start)
+  } else if (!is.null(task$d) && task$d %in% c(0L, whitening$rank)) {
+    take_start(tall, diag(1, whitening$rank, task$d))
+  } else {
+    add_weak_directions(tall, sample_directions(tall, task$d), task$d)
+  }
+  tall_estimate(tall, found)
+}
+
+# What is known of the subspace is a list of `frame` (r by d unit axes), `error`
+# (each axis's expected squared error), `evidence`, and after a refinement its
+# `score`, `covariance`, `tail`, `passes` and `converged`. The first `turnable`
+# axes show in the held rows.
+new_directions <- function(frame, error, evidence, turnable = ncol(frame)) {
+  list(
+    frame = frame, error = rep_len(error, ncol(frame)), evidence = evidence,
+    turnable = turnable, passes = 0L, converged = TRUE
+  )
+}
+
+take_start <- function(tall, start) {
+  evidence <- whole_evidence(tall, start)
+  refine_on_all(tall, new_directions(start, 0.01, evidence))
+}
+
+passes_cutoff <- function(evidence) evidence$evidence >= evidence$cutoff
+
+# The directions that a subsample supports, refined on all the rows.
+sample_directions <- function(tall, d) {
+  report_progress(tall$source, "searching a subsample")
+  search <- if (!is.null(d)) search_sample(tall, tall$sizes$quick, d)
+  if (is.null(d) || ncol(search$start) < d) {
+    search <- search_sample(tall, tall$sizes$wide, d)
+  }
+  white <- search$white
+  k <- ncol(search$start)
+  found <- new_directions(white$whitener %*% search$start, 0, search$evidence)
+  if (k > 0L && k < white$rank) {
+    details <- efficient_fit(white$y, k, search$start, tall$control)$details
+    found$frame <- white$whitener %*% details$frame
+    found$score <- details$score
+    spread <- colSums(details$frame * (details$acov %*% details$frame))
+    found$error <- pmin(spread * (white$rank - k) / white$n, 0.25)
+  }
+  found$frame <- unit_columns(found$frame)
+  refine_on_all(tall, found)
+}
+
+# A subsample is whitened afresh, as the search expects exactly white rows.
+search_sample <- function(tall, count, d) {
+  white <- whiten_again(thin_rows(tall$held$y, count), tall$control$threads)
+  if (is.null(d)) {
+    search <- choose_dimension(white$y, tall$control)
+    kept <- seq_len(search$d)
+  } else {
+    search <- search_subspace(white$y, min(d, white$rank), tall$control)
+    search$start <- search$starts[[1L]]
+    passed <- passes_cutoff(search$evidence)[seq_len(ncol(search$start))]
+    kept <- seq_len(max(0L, which(passed)))
+  }
+  list(
+    white = white, start = search$start[, kept, drop = FALSE],
+    evidence = search$evidence[kept, ]
+  )
+}
+
+unit_columns <- function(a) a / rep(sqrt(colSums(a^2)), each = nrow(a))
+
+# In the form that new_fit() takes.
+tall_estimate <- function(tall, found) {
+  held <- tall$held
+  d <- ncol(found$frame)
+  basis <- orthonormal_columns(found$frame)
+  extreme <- if (is.null(found$tail)) held else found$tail
+  details <- list(frame = found$frame)
+  if (!is.null(found$covariance)) {
+    dual <- found$frame %*% solve(crossprod(found$frame))
+    details$acov <- dual %*% tcrossprod(found$covariance, dual)
+    details$score <- found$score
+    details$model <- describe_score(found$score)
+  }
+  found$evidence$component <- seq_len(nrow(found$evidence))
+  rownames(found$evidence) <- NULL
+  details$evidence <- found$evidence
+  list(
+    basis = basis, converged = found$converged, iterations = found$passes,
+    details = details, evidence = found$evidence,
+    turnable = min(found$turnable, d), scores = product(held$y, basis),
+    extreme = c(
+      list(scores = product(extreme$y, basis)), extreme[c("rows", "shard")]
+    ),
+    sample = kept_sample(held$y, held$rows, held$shard), n_used = tall$source$n
+  )
+}
