@@ -64,8 +64,10 @@ estimate_subspace <- function(y, task) {
     estimators()[[task$method]]$fit(y, task$d, task$start, task$control)
   }
   evidence <- if (is.null(chosen)) estimate$details$evidence else chosen$evidence
-  estimate$evidence <-
-    if (is.null(evidence)) basis_evidence(y, estimate$basis) else evidence
+  if (is.null(evidence)) {
+    evidence <- basis_evidence(y, estimate$basis, task$control)
+  }
+  estimate$evidence <- evidence
   estimate
 }
 

@@ -62,7 +62,7 @@ describe_support <- function(fit) {
       "With d = 0 there is no signal part."
     })
   }
-  passed <- fit$evidence$evidence >= fit$evidence$cutoff
+  passed <- passes_cutoff(fit$evidence)
   supported <- sum(passed[seq_len(min(fit$d, length(passed)))])
   if (supported == 0L) {
     "Found no signal: a search of Gaussian noise finds as much as this."

@@ -91,8 +91,6 @@ take_start <- function(tall, start) {
   refine_on_all(tall, new_directions(start, 0.01, evidence))
 }
 
-passes_cutoff <- function(evidence) evidence$evidence >= evidence$cutoff
-
 # The directions that a subsample supports, refined on all the rows.
 sample_directions <- function(tall, d) {
   report_progress(tall$source, "searching a subsample")

@@ -45,3 +45,10 @@ ENTRY(marginal_evidence, 1, SEXP u)
 ENTRY(fit_score, 3, SEXP u, SEXP weights, SEXP blur)
 ENTRY(score_values, 3, SEXP score, SEXP u, SEXP weights)
 ENTRY(refine, 3, SEXP y, SEXP start, SEXP max_iter)
+
+/* ffi_evidence.c */
+ENTRY(basis_evidence, 2, SEXP y, SEXP basis)
+ENTRY(margin_nodes, 0, void)
+ENTRY(margin_sums, 5, SEXP data, SEXP center, SEXP map, SEXP log_ratios,
+      SEXP threads)
+ENTRY(judge_margins, 3, SEXP counts, SEXP n, SEXP choices)

@@ -26,7 +26,7 @@ static void map_block(const round_job *job, double *scratch, block *rows) {
         rows->count, column_run(job->x, j, rows->first, rows->count, to),
         map->center[j], map->factors ? map->factors[j] : 1, to);
   }
-  rows->values = scratch;
+  rows->centred = rows->values = scratch;
   if (map->matrix) {
     rows->values += (ptrdiff_t)p * job->stride;
     simd->multiply_d(padded(rows->count), map->width, p, scratch, job->stride,

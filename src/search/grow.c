@@ -129,8 +129,7 @@ static double next_direction(workspace *ws, search *all, const double *basis,
   return evidence;
 }
 
-/* The evidence for column k of `basis`, given the columns before it. */
-static double evidence_of(workspace *ws, const rows *y, const double *basis,
+double evidence_of(workspace *ws, const rows *y, const double *basis,
                           int k) {
   const workspace_mark mark = ws->top;
   const rows v = rows_times(ws, y, basis, k);

@@ -21,4 +21,7 @@ typedef struct {
 int grow_subspace(workspace *ws, const rows *y, const search_plan *plan,
                   double *basis, double *evidence);
 
+/* The evidence for column k of `basis`, given the columns before it. */
+double evidence_of(workspace *ws, const rows *y, const double *basis, int k);
+
 #endif

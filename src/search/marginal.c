@@ -51,9 +51,7 @@ static inline float grid_position(float u) {
   return above_first < LAST_NODE ? above_first : LAST_NODE;
 }
 
-/* Shares each row between its two nodes. Returns what rows off the grid add to
- * the log ratio, taking half the Gaussian's rate of decay there. */
-static double bin(const float *u, ptrdiff_t n, float *counts) {
+double bin_values(const float *u, ptrdiff_t n, float *counts) {
   const float limit = CENTRE * CENTRE / NODES_PER_UNIT / NODES_PER_UNIT;
   double whole[NODES] = {0};
   double beyond[NODES] = {0};
@@ -110,7 +108,7 @@ static double kernel_evidence(const float *counts, float n, float width,
   return simd->left_out_evidence(density, counts, taps[reach], n, log_ratio);
 }
 
-static double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
+double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
                         float *pull) {
   float slope[NODES];
   differentiate(log_ratio, slope);
@@ -125,13 +123,11 @@ static double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
   return curvature / (double)n;
 }
 
-verdict judge_marginal(const float *u, const tariff *t, float *pull) {
+verdict judge_counts(const float *binned, const tariff *t, float *log_ratio) {
   const ptrdiff_t n = (ptrdiff_t)t->n;
   float framed[NODES + 2 * REACH] = {0};
-  float *counts = framed + REACH;
-  float log_ratio[NODES];
+  float *counts = memcpy(framed + REACH, binned, sizeof(float) * NODES);
   float rival_ratio[NODES];
-  const double off_grid = bin(u, n, counts);
   verdict best = {library_evidence(counts, t, log_ratio), 0, 0};
   for (int i = 0; i < WIDTHS; i++) {
     double rival =
@@ -141,9 +137,18 @@ verdict judge_marginal(const float *u, const tariff *t, float *pull) {
     }
     if (rival > best.evidence) {
       best.evidence = rival;
-      memcpy(log_ratio, rival_ratio, sizeof log_ratio);
+      memcpy(log_ratio, rival_ratio, sizeof rival_ratio);
     }
   }
+  return best;
+}
+
+verdict judge_marginal(const float *u, const tariff *t, float *pull) {
+  const ptrdiff_t n = (ptrdiff_t)t->n;
+  float counts[NODES];
+  float log_ratio[NODES];
+  const double off_grid = bin_values(u, n, counts);
+  verdict best = judge_counts(counts, t, log_ratio);
   best.evidence += off_grid;
   if (pull) {
     best.information = information_of(log_ratio, counts);

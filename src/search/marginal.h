@@ -30,6 +30,15 @@ typedef struct {
  * kernel estimates. `pull` gets a value for each row, unless it is NULL. */
 verdict judge_marginal(const float *u, const tariff *t, float *pull);
 
+/* The steps of judge_marginal(), for rows that come in blocks. The first shares
+ * each row between its two nodes, and returns what rows off the grid add to the
+ * evidence, taking half the Gaussian's rate of decay there. The second gives
+ * the evidence and the log ratio at the nodes, the third the curvature. */
+double bin_values(const float *u, ptrdiff_t n, float *counts);
+verdict judge_counts(const float *binned, const tariff *t, float *log_ratio);
+double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
+                 float *pull);
+
 /* The log of the mean of exp(x); x becomes each term's share of that mean. */
 double log_mean_exp(float *x, int count);
 

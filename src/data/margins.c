@@ -1,0 +1,48 @@
+#include "data/margins.h"
+
+#include "search/marginal.h"
+#include "simd/kernels.h"
+
+typedef struct {
+  const float *log_ratios;
+  ptrdiff_t p;
+} margins;
+
+/* Replaces `u` by its pull. */
+static void add_margin(const float *log_ratio, ptrdiff_t n, double *u,
+                       double *sums) {
+  float single[BLOCK_ROWS] = {0};
+  float pull[BLOCK_ROWS];
+  float counts[NODES];
+  for (ptrdiff_t i = 0; i < n; i++) {
+    single[i] = (float)u[i];
+  }
+  sums[OFF_GRID_SUM] += bin_values(single, n, counts);
+  sums[CURVATURE_SUM] += (double)n * pull_rows(log_ratio, single, n, pull);
+  for (int node = 0; node < NODES; node++) {
+    sums[node] += counts[node];
+  }
+  for (ptrdiff_t i = 0; i < n; i++) {
+    u[i] = pull[i];
+  }
+}
+
+static void add_margins(const void *context, const block *rows, double *sums) {
+  const margins *job = context;
+  const ptrdiff_t height = PULL_SUMS + job->p;
+  for (ptrdiff_t j = 0; j < rows->width; j++) {
+    add_margin(job->log_ratios + j * NODES, rows->count,
+               rows->values + j * rows->stride, sums + j * height);
+  }
+  simd->add_cross_d(job->p, rows->width, rows->count, rows->centred,
+                    rows->stride, rows->values, rows->stride, sums + PULL_SUMS,
+                    height);
+}
+
+void margin_sums(workspace *ws, const table *x, const affine_map *map,
+                 const float *log_ratios, double *sums) {
+  const margins job = {log_ratios, x->p};
+  const pass work = {add_margins, &job, (PULL_SUMS + job.p) * map->width,
+                     (2.0 * x->p + 100) * map->width};
+  run_pass(ws, x, map, &work, sums);
+}

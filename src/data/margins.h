@@ -1,0 +1,17 @@
+/* The distributions of a few directions over all rows, and the pull on them. */
+#ifndef NGCA_MARGINS_H
+#define NGCA_MARGINS_H
+
+#include "data/pass.h"
+#include "search/shapes.h"
+
+/* Where each direction's sums lie: its counts at the nodes, its evidence from
+ * rows off the grid, the curvature, and the p sums of (x - center) pull. */
+enum { OFF_GRID_SUM = NODES, CURVATURE_SUM, PULL_SUMS };
+
+/* The directions are the k columns of the map's matrix, and the pull is the
+ * slope of `log_ratios` (NODES by k). Adds to `sums` (PULL_SUMS + p by k). */
+void margin_sums(workspace *ws, const table *x, const affine_map *map,
+                 const float *log_ratios, double *sums);
+
+#endif

@@ -1,0 +1,61 @@
+#include "ffi_table.h"
+
+#include "data/margins.h"
+#include "search/grow.h"
+#include "search/marginal.h"
+
+SEXP ffi_basis_evidence(SEXP y, SEXP basis) {
+  workspace ws = workspace_open(1);
+  const rows whitened = rows_from(&ws, REAL(y), Rf_nrows(y), Rf_ncols(y));
+  SEXP evidence = PROTECT(Rf_allocVector(REALSXP, Rf_ncols(basis)));
+  for (int k = 0; k < Rf_ncols(basis); k++) {
+    REAL(evidence)[k] = evidence_of(&ws, &whitened, REAL(basis), k);
+    poll_interrupt();
+  }
+  UNPROTECT(1);
+  return evidence;
+}
+
+SEXP ffi_margin_nodes(void) {
+  SEXP nodes = PROTECT(Rf_allocVector(REALSXP, NODES));
+  for (int node = 0; node < NODES; node++) {
+    REAL(nodes)[node] = node_position(node);
+  }
+  UNPROTECT(1);
+  return nodes;
+}
+
+SEXP ffi_margin_sums(SEXP data, SEXP center, SEXP map, SEXP log_ratios,
+                     SEXP threads) {
+  workspace ws = workspace_for(threads);
+  const table x = table_from(&ws, data);
+  const affine_map to = map_from(&x, center, map);
+  const rows ratios = rows_from(&ws, REAL(log_ratios), NODES, to.width);
+  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
+  margin_sums(&ws, &x, &to, ratios.x,
+              new_matrix_in(holder, 0, PULL_SUMS + x.p, to.width));
+  UNPROTECT(1);
+  return VECTOR_ELT(holder, 0);
+}
+
+SEXP ffi_judge_margins(SEXP counts, SEXP n, SEXP choices) {
+  workspace ws = workspace_open(1);
+  const int k = Rf_ncols(counts);
+  const rows binned = rows_from(&ws, REAL(counts), NODES, k);
+  const char *names[] = {"evidence", "log_ratios", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  double *evidence = new_vector_in(result, 0, k);
+  double *log_ratios = new_matrix_in(result, 1, NODES, k);
+  for (int j = 0; j < k; j++) {
+    const tariff prices =
+        tariff_for((ptrdiff_t)Rf_asReal(n), INTEGER_ELT(choices, j));
+    float log_ratio[NODES];
+    evidence[j] =
+        judge_counts(column_of(&binned, j), &prices, log_ratio).evidence;
+    for (int node = 0; node < NODES; node++) {
+      *log_ratios++ = log_ratio[node];
+    }
+  }
+  UNPROTECT(1);
+  return result;
+}
