@@ -25,18 +25,20 @@ term_columns <- function(frame) {
   }
   uses <- attr(terms, "factors") > 0L
   variables <- unclass(frame)[seq_len(nrow(uses))]
-  used <- variables[rowSums(uses) > 0L]
-  refuse_columns(used[!vapply(used, is_numeric_column, NA)])
+  refuse_columns(variables[rowSums(uses) > 0L])
   columns <- lapply(seq_along(order), function(j) {
     Reduce(interact, variables[uses[, j]])
   })
   names(columns) <- apply(uses, 2L, function(term) {
     paste(names(variables)[term], collapse = ":")
   })
-  structure(
-    columns,
-    class = "data.frame", row.names = .row_names_info(frame, 0L)
-  )
+  # model.frame() makes automatic row names explicit, which would cost a string
+  # for each row of the scores.
+  rows <- .row_names_info(frame, 0L)
+  if (is.integer(rows) && anyNA(rows)) {
+    rows <- .set_row_names(nrow(frame))
+  }
+  structure(columns, class = "data.frame", row.names = rows)
 }
 
 interact <- function(a, b) {

@@ -5,13 +5,16 @@ scan_table <- function(table, threads) {
   table[c("range", "finite")] <- .Call(C_column_ranges, table, threads)
   infinite <- which(table$range[1L, ] == -Inf | table$range[2L, ] == Inf)
   if (length(infinite) > 0L) {
-    abort(
-      "There are infinite values in ", describe_columns(table$names, infinite),
-      ". Remove them, or set them to NA.",
-      class = "ngca_bad_columns"
-    )
+    abort(describe_infinite(table$names, infinite), class = "ngca_bad_columns")
   }
   table
+}
+
+describe_infinite <- function(names, columns) {
+  paste0(
+    "There are infinite values in ", describe_columns(names, columns),
+    ". Remove them, or set them to NA."
+  )
 }
 
 # The scanned table of the rows that `na_action` leaves, with its record.
@@ -22,6 +25,7 @@ complete_table <- function(table, na_action, threads) {
   }
   action <- if (is.null(na_action)) identity else match.fun(na_action)
   n <- table$n
+  empty <- which(table$range[1L, ] > table$range[2L, ])
   table <- if (identical(action, stats::na.omit)) {
     skip_incomplete(table, "omit")
   } else if (identical(action, stats::na.exclude)) {
@@ -29,6 +33,7 @@ complete_table <- function(table, na_action, threads) {
   } else {
     apply_na_action(table, action)
   }
+  table$empty <- empty
   table$n_omitted <- n - table$n
   table <- scan_table(table, threads)
   if (!all(table$finite)) {

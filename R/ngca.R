@@ -104,6 +104,9 @@ ngca.formula <- function(formula, data, d = NULL, subset,
     abort("The formula must have no response, as in `~ a + b` or `~ .`.")
   }
   call <- match.call()
+  if (is.character(call$subset) && call$subset %in% names(estimators())) {
+    abort("With a formula, the fourth argument is `subset`. Write `method = `.")
+  }
   data <- if (!missing(data)) formula_data(data)
   frame <- formula_frame(formula, data, call$subset)
   fit <- ngca.default(term_columns(frame), d, ..., na.action = na.action)

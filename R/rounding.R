@@ -19,13 +19,13 @@ pilot_rows <- function(source) {
 rounding_noise <- function(pilot, center, sd) {
   spread <- apply(pilot, 2L, stats::mad)
   spread <- ifelse(spread > 0, pmin(spread, sd), sd)
-  step <- pmax(
-    apply(pilot, 2L, rounding_step, base = 10, digits = 11L),
-    apply(pilot, 2L, rounding_step, base = 2, digits = 40L)
-  )
+  decimal <- apply(pilot, 2L, rounding_step, base = 10, digits = 11L)
+  # Arithmetic can leave the same error in every column, as centring does.
+  binary <- apply(pilot, 2L, rounding_step, base = 2, digits = 40L) *
+    sqrt(length(sd))
   pmax(
     double_rounding * (abs(center) + 4 * sd), 1e-9 * spread,
-    pmin(0.4 * step, 0.01 * spread)
+    pmin(0.4 * decimal, 0.01 * spread), pmin(binary, 1e-4 * spread)
   )
 }
 

@@ -32,7 +32,7 @@ as_table <- function(x, name = "x", wanted = NULL) {
 frame_table <- function(x, wanted = NULL) {
   parts <- unclass(x)
   usable <- vapply(parts, is_numeric_column, NA)
-  refuse_columns(parts[!usable & (is.null(wanted) | names(x) %in% wanted)])
+  refuse_columns(if (is.null(wanted)) parts else parts[names(x) %in% wanted])
   parts <- parts[usable]
   if (any(vapply(parts, NROW, 0L) != nrow(x))) {
     abort("The columns of the data frame differ in length.")
@@ -41,15 +41,22 @@ frame_table <- function(x, wanted = NULL) {
   new_table(parts, nrow(x), part_names(parts), p, x)
 }
 
+# One error for all that is wrong, so that the user need not come back.
 refuse_columns <- function(parts) {
-  if (length(parts) > 0L) {
-    kinds <- vapply(parts, function(part) class(part)[1L], "")
-    abort(
-      "Every column must be numeric or logical. Drop or recode ",
-      toString(paste0("`", names(parts), "` (", kinds, ")")), ".",
-      class = "ngca_bad_columns"
-    )
+  usable <- vapply(parts, is_numeric_column, NA)
+  if (all(usable)) {
+    return(invisible())
   }
+  kinds <- vapply(parts[!usable], function(part) class(part)[1L], "")
+  infinite <- which(vapply(parts[usable], function(x) any(is.infinite(x)), NA))
+  abort(
+    "Every column must be numeric or logical. Drop or recode ",
+    toString(paste0("`", names(kinds), "` (", kinds, ")")), ".",
+    if (length(infinite) > 0L) {
+      paste("", describe_infinite(names(parts)[usable], infinite))
+    },
+    class = "ngca_bad_columns"
+  )
 }
 
 # The columns of a matrix inside a data frame are named as by model.matrix().

@@ -12,19 +12,13 @@ over_tables <- function(source, pass, ...) {
 whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
                           threads = default_threads()) {
   p <- length(source$columns)
-  if (source$n < 3L || p == 0L) {
-    abort(
-      "The data have ", source$n, " complete ", plural(source$n, "row"),
-      " and ", p, " ", plural(p, "column"), "; at least 3 rows and 1 column ",
-      "are needed."
-    )
-  }
+  check_not_empty(source, p)
   known <- !is.null(center) || !is.null(cov)
   if (known) {
     source$moments <- known_moments(center, cov, source$names, p)
   }
   whitening <- if (!is.null(rank)) {
-    whiten_leading(source, check_count(rank, 1L, min(p, source$n - 2)), known,
+    whiten_leading(source, check_count(rank, 1L, min(p, source$n - 2), "rank"), known,
       threads = threads
     )
   } else if (known) {
@@ -37,6 +31,22 @@ whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
   names(whitening$center) <- source$names
   rownames(whitening$whitener) <- colnames(whitening$colourer) <- source$names
   c(whitening, list(n = source$n, known = known))
+}
+
+check_not_empty <- function(source, p) {
+  if (source$n < 3L || p == 0L) {
+    abort(
+      "The data have ", source$n, " complete ", plural(source$n, "row"),
+      " and ", p, " ", plural(p, "column"), "; at least 3 rows and 1 column ",
+      "are needed.",
+      if (length(source$empty) > 0L) {
+        paste0(
+          " There are no values in ",
+          describe_columns(source$names, source$empty), "."
+        )
+      }
+    )
+  }
 }
 
 # With one row more than variables, all data sets look alike once whitened.

@@ -1,0 +1,44 @@
+x <- plain_data()
+
+test_that("a saved fit works in a new process", {
+  skip_on_cran()
+  files <- replicate(2, tempfile())
+  on.exit(unlink(files))
+  fits <- lapply(every_method, function(method) ngca(x, 2, method))
+  saveRDS(c(fits, list(ngca(~ scale(a) + b + c, x, 2))), files[1])
+  use <- function(fit) {
+    list(predict(fit), residuals(fit), capture.output(fit), nobs(fit))
+  }
+  script <- c(
+    "library(ngca); files <- commandArgs(TRUE); use <-", deparse(use),
+    "saveRDS(lapply(readRDS(files[1]), use), files[2])"
+  )
+  writeLines(script, files[2])
+  system2(file.path(R.home("bin"), "Rscript"), shQuote(c(files[2], files)))
+  expect_equal(readRDS(files[2]), lapply(readRDS(files[1]), use))
+})
+
+test_that("a fit without its data predicts, and says what it cannot do", {
+  fit <- ngca(x, 2)
+  dropped <- fit
+  dropped$data <- NULL
+  for (light in list(dropped, ngca(x, 2, keep_data = FALSE))) {
+    expect_null(light[["data"]])
+    expect_equal(predict(light, x), predict(fit))
+    expect_equal(printed(light), printed(fit))
+    expect_error(predict(light), class = "ngca_no_data")
+  }
+})
+
+test_that("the kept sample holds the whitened rows that it names", {
+  fit <- ngca(plain_data(9000), 2)
+  kept <- ngca:::sample_rows(fit)
+  expect_equal(nrow(kept), 4000)
+  expect_equal(kept[, ], ngca:::whitened_rows(fit)[attr(kept, "rows"), ])
+})
+
+test_that("a fit of another format is refused", {
+  fit <- ngca(x, 1)
+  fit$format_version <- 99L
+  expect_error(predict(fit), "another version")
+})
