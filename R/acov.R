@@ -124,17 +124,6 @@ expand_factor <- function(factor, q) {
   kronecker(factor, diag(q))
 }
 
-# The nearest matrix with orthonormal columns.
-polar_factor <- function(x) {
-  parts <- svd(x)
-  tcrossprod(parts$u, parts$v)
-}
-
-complement <- function(basis) {
-  rest <- ncol(basis) + seq_len(nrow(basis) - ncol(basis))
-  qr.Q(qr(basis), complete = TRUE)[, rest, drop = FALSE]
-}
-
 white_signal <- function(signal) {
   white <- suppressMessages(whiten_data(as.matrix(signal)))
   if (white$rank < nrow(white$whitener)) {
@@ -172,10 +161,13 @@ positive_power <- function(x, power) {
 
 has_theory <- function(fit) fit$method %in% c("chf", "efficient")
 
+# There is only one subspace of dimension 0, or of the full rank.
+is_certain <- function(fit) fit$d == 0L || fit$d == fit$rank
+
 # The fit's own D, for the axes of `fit$basis`.
 model_factor <- function(fit) {
   check_inference(fit)
-  if (fit$d == 0L || fit$d == fit$rank) {
+  if (is_certain(fit)) {
     return(matrix(0, fit$d, fit$d))
   }
   if (!has_theory(fit)) {
