@@ -10,10 +10,7 @@ chf_control <- function(effort = 1, max_iter = 200L, tol = 1e-7) {
 chf_fit <- function(y, d, start, control) {
   evidence <- NULL
   if (is.null(start)) {
-    ends <- list(seq_len(d), ncol(y) + 1L - seq_len(d))
-    found <- list(
-      starts = lapply(ends, function(k) diag(ncol(y))[, k, drop = FALSE])
-    )
+    found <- search_subspace(y, d, control)
     start <- chf_best_start(y, found$starts, control)
     evidence <- found$evidence
   }

@@ -127,6 +127,7 @@ match_parm <- function(parm, fit) {
 }
 
 covariance_types <- c("auto", "model", "sandwich", "bootstrap")
+rest_level <- 0.02
 
 # The covariance of vec(B), for the tilt B between the fit and the truth. It is
 # `full`, or if that is NULL `factor` (x) I. `rest_p` is NA unless checked.
@@ -140,7 +141,8 @@ tilt_errors <- function(fit, type, replicates) {
   rest_p <- NA_real_
   if (type == "auto" && has_theory(fit)) {
     rest_p <- overall_p(rest_checks(sample_rows(fit), fit$basis))
-    type <- if (rest_p < 0.02 && has_sandwich(fit)) "sandwich" else "model"
+    doubtful <- rest_p < rest_level && has_sandwich(fit)
+    type <- if (doubtful) "sandwich" else "model"
   }
   errors <- switch(type,
     model = list(type = type, factor = model_factor(fit) / fit$n),
@@ -153,8 +155,11 @@ tilt_errors <- function(fit, type, replicates) {
 bootstrap_errors <- function(fit, replicates) {
   check_covariance_size(fit$d * (fit$rank - fit$d))
   tilts <- bootstrap_tilts(fit, replicates)
-  errors <- full_errors("bootstrap", cross_product(tilts) / nrow(tilts), fit$d)
-  c(errors, list(tilts = tilts))
+  c(bootstrap_moments(tilts, fit$d), list(tilts = tilts))
+}
+
+bootstrap_moments <- function(tilts, d) {
+  full_errors("bootstrap", cross_product(tilts) / nrow(tilts), d)
 }
 
 # `factor` is then the mean over the Gaussian directions.

@@ -1,0 +1,131 @@
+#' Plot a confidence region
+#'
+#' The `"variables"` view is a biplot of the coefficients, each times its
+#' variable's standard deviation, with a labelled ellipse for each variable (an
+#' interval, for one component). An ellipse holds every value that the
+#' variable's coefficients take over the region, so the ellipses hold together
+#' at the region's level. One that leaves out the origin marks a variable that
+#' plays a part. For an exact region they come from the ellipsoid that
+#' approximates it.
+#'
+#' With three variables, the `"sphere"` view draws the region on the sphere of
+#' directions of the standardised variables, and magnified beside it. The
+#' direction is that of the coefficients for `d = 1`, and the normal of their
+#' plane for `d = 2`.
+#'
+#' @param x A region from [ngca_region()].
+#' @param view `"variables"` or `"sphere"`. By default the sphere, if there are
+#'   three variables.
+#' @param components The one or two components of the biplot.
+#' @param top The most variables to draw, longest arrows first.
+#' @param ... Passed to [graphics::title()], such as `main`.
+#' @return `x`, invisibly.
+#' @references
+#' Bean, D. (2014). *Non-Gaussian Component Analysis*. PhD thesis, University
+#' of California, Berkeley. Section 2.3.
+#' @examples
+#' plot(ngca_region(ngca(ngca_sim("gamma", 500, 5)$x, 2), type = "wald"))
+#' plot(ngca_region(ngca(ngca_sim(rexp, 200, 3)$x, 1), type = "wald"))
+#' @export
+plot.ngca_region <- function(x, view = NULL, components = NULL, top = 12L, ...) {
+  fit <- x$fit
+  spherical <- length(fit$center) == 3L && fit$rank == 3L && !is_certain(fit)
+  if (is.null(view)) view <- if (spherical) "sphere" else "variables"
+  if (check_choice(view, c("variables", "sphere")) == "variables") {
+    shapes <- region_ellipses(x, components, top)
+    draw <- if (ncol(shapes$tips) == 1L) plot_intervals else plot_ellipses
+    draw(shapes, ...)
+  } else if (spherical) {
+    plot_sphere(x, ...)
+  } else {
+    abort("The sphere needs 3 variables of full rank, and d of 1 or 2.")
+  }
+  invisible(x)
+}
+
+check_not_empty <- function(region) {
+  if (is.na(region$angle)) abort("The region is empty: nothing can be drawn.")
+}
+
+# `tips`: the standardised coefficients, a named row for each variable.
+# `outlines`: for each, a matrix of points round its ellipse, or with one
+# component the two ends of its interval.
+region_ellipses <- function(region, components = NULL, top = 12L) {
+  fit <- region$fit
+  check_not_empty(region)
+  if (fit$d == 0L) abort("The fit has no components to draw.")
+  if (is.null(components)) components <- seq_len(min(fit$d, 2L))
+  components <- check_components(components, fit$d)
+  if (length(components) > 2L) abort("A plot shows one or two `components`.")
+  tips <- variable_arrows(fit, "coefficients")[, components, drop = FALSE]
+  labels <- rownames(tips)
+  rownames(tips) <- seq_along(labels)
+  tips <- longest_arrows(tips, check_count(top))
+  shown <- as.integer(rownames(tips))
+  rownames(tips) <- labels[shown]
+  loadings <- standardised_whitener(fit)[shown, , drop = FALSE]
+  centres <- loadings %*% region$centre[, components, drop = FALSE]
+  unit <- if (ncol(tips) == 1L) cbind(c(-1, 1)) else circle_points(73L)
+  reach <- numeric(length(shown))
+  if (!is_certain(fit)) {
+    rest <- loadings %*% complement(region$centre)
+    reach <- sqrt(rowSums((rest %*% region$across) * rest))
+    within <- region$within[components, components, drop = FALSE]
+    unit <- unit %*% positive_power(within, 0.5)
+  }
+  outlines <- lapply(seq_along(shown), function(j) {
+    reach[[j]] * unit + rep(centres[j, ], each = nrow(unit))
+  })
+  list(tips = tips, outlines = outlines)
+}
+
+standardised_whitener <- function(fit) {
+  fit$whitener * sqrt(colSums(fit$colourer^2))
+}
+
+circle_points <- function(count) {
+  angle <- seq(0, 2 * pi, length.out = count)
+  cbind(cos(angle), sin(angle))
+}
+
+coefficient_label <- function(tips, k) {
+  paste(arrow_labels[["coefficients"]], colnames(tips)[[k]])
+}
+
+plot_intervals <- function(shapes, xlab = coefficient_label(shapes$tips, 1L),
+                           ...) {
+  rank <- order(shapes$tips)
+  ends <- do.call(cbind, shapes$outlines[rank])
+  graphics::dotchart(
+    shapes$tips[rank, 1L], rownames(shapes$tips)[rank],
+    xlim = range(0, ends, shapes$tips), pch = 16L, xlab = xlab, ...
+  )
+  graphics::segments(ends[1L, ], seq_along(rank), ends[2L, ], lwd = 2)
+  graphics::abline(v = 0, lty = 2L, col = "grey40")
+}
+
+draw_outline <- function(points, col = group_colours(1L)) {
+  graphics::polygon(
+    points,
+    col = grDevices::adjustcolor(col, 0.2), border = col
+  )
+}
+
+plot_ellipses <- function(shapes, xlab = coefficient_label(shapes$tips, 1L),
+                          ylab = coefficient_label(shapes$tips, 2L), ...) {
+  tips <- shapes$tips
+  extent <- rbind(0, 1.15 * tips, do.call(rbind, shapes$outlines))
+  graphics::plot.new()
+  frame <- open_frame(
+    padded_range(extent[, 1L]), padded_range(extent[, 2L]),
+    equal = TRUE
+  )
+  clip_to(frame)
+  graphics::abline(h = 0, v = 0, lty = 2L, col = "grey70")
+  colours <- group_colours(nrow(tips))
+  Map(draw_outline, shapes$outlines, colours)
+  graphics::segments(0, 0, tips[, 1L], tips[, 2L], col = colours)
+  graphics::points(tips, pch = 16L, cex = 0.6, col = colours)
+  draw_labels(tips, rownames(tips), frame)
+  label_frame(frame, xlab, ylab, ...)
+}

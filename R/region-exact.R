@@ -1,0 +1,98 @@
+# The exact region: its rows, and an ellipsoid that approximates it for
+# printing and plotting.
+
+exact_accepts <- function(y, basis, level, threads) {
+  tilt <- tilt_test(y, basis, threads)
+  joint_p(tilt$p, 1) > 1 - level &&
+    exact_result(tilt, threads)$p.value > 1 - level
+}
+
+# The efficient estimate, which lies near the middle of the region.
+best_subspace <- function(fit, y) {
+  control <- method_control("efficient", list(), fit$control$threads)
+  white <- whiten_data(y, threads = control$threads)
+  estimate <- efficient_fit(white$y, fit$d, NULL, control)
+  axes <- polar_factor(white$whitener)
+  list(
+    basis = qr.Q(qr(white$whitener %*% estimate$basis)),
+    acov = axes %*% tcrossprod(estimate$details$acov, axes)
+  )
+}
+
+exact_region <- function(fit, level) {
+  y <- all_rows(fit)
+  holds <- function(basis) exact_accepts(y, basis, level, fit$control$threads)
+  own <- fit$method == "efficient" && holds(fit$basis)
+  best <- if (own) {
+    list(basis = fit$basis, acov = fit$details$acov)
+  } else {
+    best_subspace(fit, y)
+  }
+  if (!own && !holds(best$basis)) {
+    best$basis <- fit$basis
+    best$acov <- diag(fit$rank)
+    if (!holds(fit$basis)) {
+      return(list(rows = y, centre = fit$basis, angle = NA_real_))
+    }
+  }
+  centre <- best$basis %*% polar_factor(crossprod(best$basis, fit$basis))
+  guess <- crossprod(centre, best$acov %*% centre) / fit$n *
+    stats::qchisq(level, fit$d * (fit$rank - fit$d))
+  c(list(rows = y), survey_region(holds, centre, guess, fit$basis))
+}
+
+# Follows rays from the centre, along each axis of the Wald ellipsoid `guess`,
+# and straight away from the estimate.
+survey_region <- function(holds, centre, guess, estimate) {
+  d <- ncol(centre)
+  q <- nrow(centre) - d
+  axes <- eigen(guess, symmetric = TRUE)
+  radii <- pmin(sqrt(pmax(axes$values, 1e-16)), 1)
+  outward <- quasi_directions(q, min(q, 3L))
+  outward <- cbind(outward, -outward)
+  edges <- list()
+  follow <- function(direction, guess) {
+    reach <- edge_along(holds, centre, direction, guess)
+    edges[[length(edges) + 1L]] <<- apply_tilt(centre, reach * direction)
+    reach
+  }
+  surveyed <- seq_len(min(d, 3L))
+  stretch <- vapply(surveyed, function(k) {
+    rays <- if (k == 1L) outward else outward[, c(1L, ncol(outward) / 2L + 1L)]
+    mean(apply(matrix(rays, q), 2L, function(ray) {
+      follow(outer(ray, axes$vectors[, k]), radii[[k]])
+    })) / radii[[k]]
+  }, 0)
+  radii <- radii * stretch[pmin(seq_len(d), 3L)]
+  away <- -tilt_between(centre, estimate)
+  if (norm(away, "2") > radii[[1L]] / 100) {
+    follow(away / norm(away, "2"), radii[[1L]])
+  }
+  list(
+    centre = centre, across = diag(q),
+    within = axes$vectors %*% (radii^2 * t(axes$vectors)),
+    angle = max(unlist(lapply(edges, principal_angles, estimate)))
+  )
+}
+
+# The angle at which a ray leaves the region, to about 2%.
+edge_along <- function(holds, centre, direction, guess) {
+  inside <- 0
+  outside <- Inf
+  angle <- min(guess, pi / 2)
+  while (inside < pi / 2 && outside > 1.04 * inside && outside > 1e-9) {
+    if (holds(apply_tilt(centre, angle * direction))) {
+      inside <- angle
+    } else {
+      outside <- angle
+    }
+    # Steps lengthen with the distance from the guess until the edge is passed.
+    leap <- 1.16 * max(angle / guess, guess / angle)
+    angle <- if (inside == 0) {
+      angle / leap
+    } else {
+      min(angle * leap, sqrt(inside * outside), pi / 2)
+    }
+  }
+  min(sqrt(inside * outside), pi / 2)
+}

@@ -1,0 +1,157 @@
+#' Summarise a fit
+#'
+#' Gives each component's strength, the coefficients with standard errors, and a
+#' test of whether each variable plays a part in the signal.
+#'
+#' Negentropy is a component's Kullback-Leibler divergence from the Gaussian, in
+#' nats: 0 for a Gaussian, 0.07 for a Laplace, 0.18 for a uniform and 0.42 for
+#' an exponential variable.
+#'
+#' The test for variable \eqn{j} is of \eqn{W_j = 0}, for its row \eqn{W_j} of
+#' the coefficients. It does not depend on the axes inside the subspace:
+#' \eqn{W_j \, \mathrm{cov}(W_j)^{-1} W_j^T} is compared with chi-squared on
+#' \eqn{d} degrees of freedom. The p-values are not adjusted for one another.
+#'
+#' By default the covariance is the model's if the discarded part looks Gaussian
+#' and independent of the signal, and the sandwich if not; no random numbers are
+#' used. [vcov.ngca()] says what the errors mean and what they assume
+#' (independent rows, finite fourth moments). Methods other than `"efficient"`
+#' and `"chf"` have them only with `type = "bootstrap"`, and sparse fits have
+#' none.
+#'
+#' @inheritParams vcov.ngca
+#' @param type The kind of covariance, as in [vcov.ngca()].
+#' @param x A summary.
+#' @param digits The significant digits to print.
+#' @param top The most variables to print, by the size of their statistics.
+#' @return A list of class `summary.ngca`, with `components` (a data frame),
+#'   `model` (the score model, or `NULL`), `coefficients`, and where they exist
+#'   `std_errors`, `variables` (a data frame of `statistic`, `df` and
+#'   `p_value`), `type`, and `rest_p`, the p-value of the quick checks of the
+#'   discarded part.
+#' @references
+#' Bean, D. (2014). *Non-Gaussian Component Analysis*. PhD thesis, University
+#' of California, Berkeley. Section 2.3.
+#' @examples
+#' x <- cbind(a = runif(500), b = rexp(500), c = rnorm(500), e = rnorm(500))
+#' summary(ngca(x, d = 2))
+#' @export
+summary.ngca <- function(object, type = "auto", replicates = 200L, ...) {
+  check_no_dots(...)
+  check_format(object)
+  type <- check_choice(type, covariance_types)
+  result <- list(
+    heading = fit_heading(object), notes = fit_notes(object),
+    components = component_table(object), model = object$details$model,
+    coefficients = object$coefficients
+  )
+  lacking <- if (type == "auto") why_no_errors(object)
+  if (is.null(lacking)) {
+    errors <- tilt_errors(object, type, replicates)
+    result <- c(result, errors[c("type", "rest_p")], list(
+      std_errors = standard_errors(object, errors),
+      variables = variable_tests(object, errors)
+    ))
+  }
+  result$errors_note <-
+    if (is.null(lacking)) describe_errors(errors) else lacking
+  structure(result, class = "summary.ngca")
+}
+
+why_no_errors <- function(fit) {
+  if (!is.null(fit$sparse)) {
+    paste("No standard errors.", selection_note)
+  } else if (!has_theory(fit) && !is_certain(fit)) {
+    "For standard errors with this method, use type = \"bootstrap\"."
+  }
+}
+
+describe_errors <- function(errors) {
+  source <- switch(errors$type,
+    model = "Standard errors assume a Gaussian rest, independent of the signal",
+    sandwich = "Sandwich standard errors, which do not assume a Gaussian rest",
+    bootstrap = paste("Standard errors from", nrow(errors$tilts), "resamples")
+  )
+  if (is.na(errors$rest_p)) {
+    return(paste0(source, "."))
+  }
+  paste0(
+    source, "; quick checks of the rest give p ",
+    if (errors$rest_p < 1e-4) "< 0.0001" else paste("=", signif(errors$rest_p, 2L)),
+    ".",
+    if (errors$type == "model" && errors$rest_p < rest_level) {
+      " The fit is too large for the sandwich: use type = \"bootstrap\"."
+    }
+  )
+}
+
+component_table <- function(fit) {
+  scores <- centred(sample_scores(fit))
+  moment <- function(k) colMeans(scores^k) / colMeans(scores^2)^(k / 2)
+  data.frame(
+    negentropy = fit$negentropy, skewness = moment(3),
+    excess_kurtosis = moment(4) - 3
+  )
+}
+
+# With nothing discarded, or nothing kept, there is nothing to test.
+variable_tests <- function(fit, errors) {
+  statistic <- rep(NA_real_, length(fit$center))
+  if (!is_certain(fit)) {
+    blocks <- variable_covariances(errors, rest_loadings(fit))
+    for (j in which(rowSums(fit$whitener != 0) > 0)) {
+      size <- max(abs(fit$whitener[j, ]))
+      weights <- fit$coefficients[j, ] / size
+      precision <- positive_power(matrix(blocks[j, , ], fit$d) / size^2, -1)
+      statistic[[j]] <- sum(weights * precision %*% weights)
+    }
+  }
+  data.frame(
+    statistic = statistic, df = fit$d,
+    p_value = stats::pchisq(statistic, fit$d, lower.tail = FALSE),
+    row.names = make.unique(paste(variable_labels(fit)))
+  )
+}
+
+#' @rdname summary.ngca
+#' @export
+print.summary.ngca <- function(x, digits = 3L, top = 20L, ...) {
+  top <- check_count(top)
+  paragraphs <- function(...) writeLines(strwrap(c(...), exdent = 2L))
+  paragraphs(x$heading, x$notes)
+  if (nrow(x$components) > 0L) {
+    cat("\nComponents (negentropy in nats):\n")
+    print(round(x$components, digits + 1L), digits = digits)
+    if (!is.null(x$model)) paragraphs(paste0("Score model: ", x$model, "."))
+    cat("\nCoefficients", if (!is.null(x$type)) " (standard errors)", ":\n",
+      sep = ""
+    )
+    print(coefficient_table(x, digits, top), quote = FALSE, right = TRUE)
+    hidden <- nrow(x$coefficients) - top
+    paragraphs(
+      if (hidden > 0L) paste0("... and ", counted(hidden, "more variable"), "."),
+      "", x$errors_note
+    )
+  }
+  invisible(x)
+}
+
+coefficient_table <- function(x, digits, top) {
+  shown <- function(values, digits) {
+    formatC(values, digits = digits, format = "g", width = 1L)
+  }
+  table <- shown(x$coefficients, digits)
+  if (is.null(rownames(table))) rownames(table) <- seq_len(nrow(table))
+  size <- rowSums(x$coefficients^2)
+  if (!is.null(x$type)) {
+    table[] <- paste0(table, " (", shown(x$std_errors, 2L), ")")
+  }
+  if (!all(is.na(x$variables$statistic))) {
+    size <- x$variables$statistic
+    table <- cbind(table,
+      Chisq = shown(size, digits),
+      "Pr(>Chisq)" = format.pval(x$variables$p_value, 2L, eps = 1e-4)
+    )
+  }
+  table[sort(utils::head(order(-size), top)), , drop = FALSE]
+}
