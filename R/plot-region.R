@@ -43,7 +43,7 @@ plot.ngca_region <- function(x, view = NULL, components = NULL, top = 12L, ...) 
   invisible(x)
 }
 
-check_not_empty <- function(region) {
+check_drawable <- function(region) {
   if (is.na(region$angle)) abort("The region is empty: nothing can be drawn.")
 }
 
@@ -52,7 +52,7 @@ check_not_empty <- function(region) {
 # component the two ends of its interval.
 region_ellipses <- function(region, components = NULL, top = 12L) {
   fit <- region$fit
-  check_not_empty(region)
+  check_drawable(region)
   if (fit$d == 0L) abort("The fit has no components to draw.")
   if (is.null(components)) components <- seq_len(min(fit$d, 2L))
   components <- check_components(components, fit$d)

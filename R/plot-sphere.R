@@ -36,7 +36,7 @@ camera_facing <- function(front) {
 }
 
 plot_sphere <- function(region, main = NULL, ...) {
-  check_not_empty(region)
+  check_drawable(region)
   fit <- region$fit
   estimate <- subspace_direction(fit, fit$basis)
   outline <- sphere_outline(region, estimate)

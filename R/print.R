@@ -1,11 +1,7 @@
 #' @export
 print.ngca <- function(x, digits = 3L, ...) {
   check_format(x)
-  label <- estimators()[[x$method]]$label
-  writeLines(strwrap(exdent = 2L, c(
-    paste0("Non-Gaussian component analysis: ", label),
-    describe_size(x)
-  )))
+  writeLines(strwrap(fit_heading(x), exdent = 2L))
   if (x$d > 0L) {
     cat("\nDistance from the Gaussian (negentropy, in nats):\n")
     print(round(x$negentropy, digits + 2L), digits = digits)
@@ -15,6 +11,11 @@ print.ngca <- function(x, digits = 3L, ...) {
     writeLines(c("", strwrap(notes, exdent = 2L)))
   }
   invisible(x)
+}
+
+fit_heading <- function(fit) {
+  label <- estimators()[[fit$method]]$label
+  c(paste0("Non-Gaussian component analysis: ", label), describe_size(fit))
 }
 
 counted <- function(count, noun) {
