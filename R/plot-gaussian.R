@@ -86,14 +86,14 @@ null_band <- function(x, quantile) {
 }
 
 plot_checks <- function(checks, main = NULL, ...) {
-  size <- grDevices::dev.size()
-  old <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma"))
+  old <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma", "pty"))
   on.exit(graphics::par(old))
+  size <- grDevices::dev.size()
   one_row <- length(checks) == 2L || size[[1L]] > 1.6 * size[[2L]]
+  graphics::layout(if (one_row) t(seq_along(checks)) else rbind(1:2, 3L))
   graphics::par(
-    mfrow = if (one_row) c(1L, length(checks)) else c(2L, 2L),
     mar = c(3.5, 3.8, 2.5, 1), oma = c(0, 0, if (is.null(main)) 0 else 2, 0),
-    cex = 0.85 * old$cex
+    cex = 0.85 * old$cex, pty = if (one_row) "s" else "m"
   )
   for (check in checks) draw_check(check)
   graphics::title(main, outer = TRUE, ...)
