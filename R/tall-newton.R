@@ -1,8 +1,9 @@
 # Newton steps on all the rows, along a score fitted to a weighted sample.
 
 most_newton_passes <- 20L
-tail_share <- 1 / 256
-tail_size <- 1500L
+
+# A score with more Fisher information than this has sharp edges.
+sharp_information <- 15
 
 refine_on_all <- function(tall, found) {
   d <- ncol(found$frame)
@@ -18,6 +19,7 @@ refine_on_all <- function(tall, found) {
   for (pass in seq_len(min(tall$control$max_iter, most_newton_passes))) {
     if (!is.null(found$tail) && any(found$error < blur / 2)) {
       blur <- found$error
+      found$frame <- align_edges(found$frame, found$slope)
       found$score <- fit_tall_score(tall, found)
     }
     found <- newton_step(found, newton_pass(tall, found), tall$source$n)
@@ -30,13 +32,25 @@ refine_on_all <- function(tall, found) {
   found
 }
 
+# A sharp edge shows only along an exact axis. The cross terms of the mean slope
+# say how far such an axis is off inside the subspace.
+align_edges <- function(frame, slope) {
+  if (is.null(slope)) {
+    return(frame)
+  }
+  own <- rep(diag(slope), each = nrow(slope))
+  turn <- ifelse(own > sharp_information & abs(slope) < own / 20, slope / own, 0)
+  diag(turn) <- 1
+  unit_columns(frame %*% turn)
+}
+
 # The held rows stand for the bulk and the tail's rows for the rest, so that
-# even a rare cluster is well represented.
+# even a rare cluster or a thin edge is well represented.
 fit_tall_score <- function(tall, found) {
   n <- tall$source$n
   tail <- found$tail
   bulk <- product(tall$held$y, found$frame)[tail$in_bulk, , drop = FALSE]
-  bulk <- thin_rows(bulk, max(6000, n / 24))
+  bulk <- thin_rows(bulk, max(7000, n / 24))
   weight <- (n - sum(tail$weights)) / nrow(bulk)
   fit_score(
     rbind(bulk, product(tail$y, found$frame)),
@@ -45,57 +59,94 @@ fit_tall_score <- function(tall, found) {
 }
 
 # Means of y h', h h', h and the Jacobian of the score h, and the `tail`: a
-# weighted sample of the rows with the largest scores.
+# weighted sample of the rows outside the bulk.
 newton_pass <- function(tall, found) {
   report_progress(tall$source, "stepping on all rows")
   n <- tall$source$n
-  size <- row_squares(product(tall$held$y, found$frame))
-  bulk_count <- ceiling(length(size) * (1 - tail_share))
-  edge <- sort.int(size, partial = bulk_count)[bulk_count] * (1 + 1e-6)
+  bulk <- bulk_limits(product(tall$held$y, found$frame), found$score, n)
   parts <- over_tables(
-    tall$source, table_newton_sums, tall$whitening, found$frame, found$score,
-    edge, tail_size / n, tall$control$threads
+    tall$source, table_newton_sums, tall$whitening, list(frame = found$frame, score = found$score),
+    bulk$limits, tall$control$threads
   )
-  result <- list(tail = list(
-    y = bind_parts(parts, "y"), rows = join_parts(parts, "rows"),
-    shard = join_parts(parts, "shard"), weights = join_parts(parts, "weights"),
-    in_bulk = size <= edge
-  ))
-  for (name in if (!is.null(found$score)) c("yh", "hh", "h", "slope")) {
-    result[[name]] <- add_parts(parts, name) / n
+  tail <- list(y = bind_parts(parts, "y"), in_bulk = bulk$inside)
+  for (name in c("rows", "shard", "weights")) {
+    tail[[name]] <- join_parts(parts, name)
   }
-  result
+  sums <- Reduce(add_sums, lapply(parts, `[[`, "sums"))
+  c(lapply(sums, `/`, n), list(tail = tail))
 }
 
-table_newton_sums <- function(table, whitening, frame, score, edge, rate,
-                              threads) {
-  map <- whitening$whitener %*% frame
-  parts <- over_blocks(table, ncol(frame), function(block, before) {
+add_sums <- function(a, b) Map(`+`, a, b)
+
+# Rows leave the bulk where the score has detail to learn: when |u|^2 is `far` or
+# `near` (a cusp), or when a sharp score's |h|^2 is `steep`. Far rows and the
+# others are sampled at up to their `rates` per row.
+bulk_limits <- function(u, score, n) {
+  size <- row_squares(u)
+  share <- min(1 / 32, 12000 / n)
+  limits <- list(
+    far = upper_limit(size, 1 / 256), near = -upper_limit(-size, share / 3),
+    steep = Inf, rates = c(1500 / n, 1.5 * share)
+  )
+  h <- if (!is.null(score)) score_values(score, u)
+  if (!is.null(h) && max(diag(h$slope)) > sharp_information) {
+    limits$steep <- upper_limit(row_squares(h$value), share)
+  }
+  list(limits = limits, inside = !outside_bulk(size, h, limits))
+}
+
+outside_bulk <- function(size, h, limits) {
+  outside <- size > limits$far | size < limits$near
+  if (is.finite(limits$steep)) {
+    outside <- outside | row_squares(h$value) > limits$steep
+  }
+  outside
+}
+
+# The margin keeps tied values on one side, whatever their rounding.
+upper_limit <- function(x, share) {
+  at <- ceiling(length(x) * (1 - share))
+  limit <- sort.int(x, partial = at)[at]
+  limit + 1e-4 * abs(limit)
+}
+
+table_newton_sums <- function(table, whitening, model, limits, threads) {
+  map <- whitening$whitener %*% model$frame
+  parts <- over_blocks(table, ncol(map), function(block, before) {
     u <- map_rows(block, whitening$center, map, threads)
+    h <- if (!is.null(model$score)) score_values(model$score, u)
     size <- row_squares(u)
-    far <- which(size > edge)
-    c(
-      list(far = before + far, size = size[far]),
-      if (!is.null(score)) score_sums(block, u, score, whitening, threads)
+    outer <- which(outside_bulk(size, h, limits))
+    list(
+      rows = before + outer, size = size[outer],
+      sums = if (!is.null(h)) score_sums(block, h, whitening, threads)
     )
   })
-  far <- join_parts(parts, "far")
-  far <- far[order(join_parts(parts, "size"), decreasing = TRUE)]
-  whole <- min(length(far), (most_lone_rows + 1L) * ncol(frame))
-  thinned <- even_positions(length(far) - whole, ceiling(rate * table$n))
-  weight <- (length(far) - whole) / length(thinned)
-  rows <- far[c(seq_len(whole), whole + thinned)]
-  c(
-    picked_rows(table, rows, whitening, threads),
-    list(weights = rep(c(1, weight), c(whole, length(thinned)))),
-    sapply(c("yh", "hh", "h", "slope"), add_parts, parts = parts, simplify = FALSE)
+  tail <- tail_sample(
+    join_parts(parts, "size"), limits$far, ceiling(limits$rates * table$n),
+    (most_lone_rows + 1L) * ncol(map)
+  )
+  rows <- join_parts(parts, "rows")[tail$at]
+  c(picked_rows(table, rows, whitening, threads), list(
+    weights = tail$weights, sums = Reduce(add_sums, lapply(parts, `[[`, "sums"))
+  ))
+}
+
+# Positions `at` and `weights` in three strata: the `whole` largest sizes, the
+# other far rows and the rest, of which there are at most `counts`.
+tail_sample <- function(size, far, counts, whole) {
+  far_count <- sum(size > far)
+  ends <- c(0, min(whole, far_count), far_count, length(size))
+  kept <- Map(even_positions, diff(ends), c(whole, counts))
+  list(
+    at = order(size, decreasing = TRUE)[unlist(Map(`+`, kept, ends[1:3]))],
+    weights = rep(diff(ends) / lengths(kept), lengths(kept))
   )
 }
 
 row_squares <- function(u) .Call(C_row_squares, u)
 
-score_sums <- function(table, u, score, whitening, threads) {
-  h <- score_values(score, u)
+score_sums <- function(table, h, whitening, threads) {
   xh <- .Call(C_cross_rows, table, whitening$center, h$value, threads)
   list(
     yh = cross_product(whitening$whitener, xh), hh = cross_product(h$value),
@@ -125,7 +176,8 @@ newton_step <- function(found, means, n) {
   linear <- solve(crossprod(frame), uh)
   spread <- means$hh - tcrossprod(means$h) - crossprod(uh, linear)
   scored <- diag(means$hh) > 0
-  inverse <- inverse_slope(means$slope - linear, diag(spread), scored)
+  found$slope <- means$slope - linear
+  inverse <- inverse_slope(found$slope, diag(spread), scored)
   step <- (frame %*% linear - means$yh) %*% inverse
   found$covariance <- crossprod(inverse, spread %*% inverse)
   diag(found$covariance)[!scored] <- n

@@ -25,7 +25,7 @@ add_weak_directions <- function(tall, found, d) {
   if (ncol(found$frame) == had) {
     return(found)
   }
-  found[c("score", "covariance", "tail")] <- NULL
+  found[c("score", "covariance", "slope", "tail")] <- NULL
   refine_on_all(tall, found)
 }
 

@@ -102,7 +102,9 @@ sample_directions <- function(tall, d) {
   k <- ncol(search$start)
   found <- new_directions(white$whitener %*% search$start, 0, search$evidence)
   if (k > 0L && k < white$rank) {
-    details <- efficient_fit(white$y, k, search$start, tall$control)$details
+    # The passes over all the rows will finish the job.
+    rough <- replace(tall$control, "max_iter", 3L)
+    details <- efficient_fit(white$y, k, search$start, rough)$details
     found$frame <- white$whitener %*% details$frame
     found$score <- details$score
     spread <- colSums(details$frame * (details$acov %*% details$frame))

@@ -150,7 +150,11 @@ static moments atom_moments(workspace *ws, const sample *s,
                    column_of(&values, free + a), column_of(&slopes, free + a));
   }
   double *gram = weighted_products(ws, s, &values, &values);
-  double *slope_gram = weighted_products(ws, s, &slopes, &slopes);
+  /* Noise goes by squared weights, so a densely sampled edge may be sharp. */
+  for (int a = free; a < m; a++) {
+    simd->times_f(n, s->weights, column_of(&slopes, a), column_of(&slopes, a));
+  }
+  double *slope_gram = mean_products(ws, &slopes, &slopes);
   double *means = TAKE(ws, double, m);
   for (ptrdiff_t a = 0; a < m; a++) {
     means[a] = slope_gram[a * m] / k;
@@ -168,9 +172,9 @@ static moments atom_moments(workspace *ws, const sample *s,
       result.gram[a + b * count] = gram[at];
       /* The covariance of f' - f h, as it would be for a Gaussian h. */
       result.noise[a + b * count] =
-          (slope_gram[at] - raw_a * raw_b + means[free + a] * means[free + b] +
-           gram[at]) /
-          s->size;
+          slope_gram[at] / (double)n +
+          (means[free + a] * means[free + b] - raw_a * raw_b + gram[at]) /
+              s->size;
     }
   }
 
