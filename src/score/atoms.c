@@ -34,7 +34,7 @@ enum { OCTAVES = 10 };
 /* Exponential walls of every width that enough rows can speak for. Their
  * positive sums also give the score of a gamma or lognormal law. */
 static void add_edges(atom_sum *list, const sample *s, const float *x,
-                      float side, double blur) {
+                      float side, double blur, double widest) {
   const double edge = edge_of(x, s->u.n, side);
   const double finest = fmax(1.3 * sqrt(blur), 0.002);
   double scale = 2;
@@ -42,13 +42,15 @@ static void add_edges(atom_sum *list, const sample *s, const float *x,
     const double width = fmax(scale, finest);
     const float inner = (float)(side * edge - 2 * width);
     int near = 0;
-    for (ptrdiff_t i = s->u.n - 1; i >= 0 && near < 8; i--) {
+    for (ptrdiff_t i = s->u.n - 1; i >= 0 && near < 10; i--) {
       near += side * x[i] > inner;
     }
-    if (near < 8) {
+    if (near < 10) {
       return;
     }
-    add_atom(list, EDGE, edge + side * 0.5 * width, side * width, side);
+    if (width <= widest) {
+      add_atom(list, EDGE, edge + side * 0.2 * width, side * width, side);
+    }
     scale /= 2.2;
   }
 }
@@ -109,16 +111,18 @@ static atom_sum dictionary(const sample *s, const float *x, int k) {
   const double centre = k == 1 ? median_of(s, x) : 0;
   const double step_scales[] = {0.08, 0.25, 0.7, 2};
   for (int i = 0; i < 4; i++) {
-    if (step_scales[i] >= 0.7 * sqrt(blur)) {
+    if (step_scales[i] >= 2 * sqrt(blur)) {
       add_atom(&list, STEP, centre, step_scales[i], 0);
     }
   }
-  const double tail_scales[] = {0.3, 0.9, 1.8, 4};
+  const double tail_scales[] = {0.5, 1.2, 2.2, 4};
   for (int i = 0; i < 4; i++) {
     add_atom(&list, TAIL, centre, tail_scales[i], 1);
   }
-  add_edges(&list, s, x, 1, blur);
-  add_edges(&list, s, x, -1, blur);
+  add_edges(&list, s, x, 1, blur, INFINITY);
+  /* An inner wall must stand clear of the centre, around a real hole. */
+  add_edges(&list, s, x, -1, blur,
+            k == 1 ? INFINITY : edge_of(x, s->u.n, -1) / 2);
   add_lattice(&list, s, x);
   return list;
 }
@@ -205,8 +209,10 @@ static void choose_weights(workspace *ws, const moments *mo, atom_sum *list) {
     for (int a = 0; a < m; a++) {
       gram[a + b * m] = sign[a] * sign[b] * column[source[a]];
     }
-    gram[b + b * m] += 0.3 * noise + 1e-6;
-    gains[b] = sign[b] * mo->slopes[source[b]] - 1 * sqrt(noise);
+    gram[b + b * m] += 0.15 * noise + 1e-6;
+    gains[b] = sign[b] * mo->slopes[source[b]] -
+               (double[]){0.6, 1, 1.4, 1}[(int)list->atoms[source[b]].shape] *
+                   sqrt(noise);
   }
   nonnegative_weights(ws, m, gram, gains, w);
   for (int a = 0; a < m; a++) {
@@ -233,7 +239,7 @@ static void keep_used(workspace *ws, const moments *mo, atom_sum *list) {
       gram[a + b * m] = mo->gram[used[a] + used[b] * mo->m];
       noise[a + b * m] = mo->noise[used[a] + used[b] * mo->m];
     }
-    gram[b + b * m] += 0.3 * fmax(noise[b + b * m], 0) + 1e-6;
+    gram[b + b * m] += 0.15 * fmax(noise[b + b * m], 0) + 1e-6;
   }
   solve(ws, m, m, gram, noise);
   for (ptrdiff_t a = 0; a < m; a++) {

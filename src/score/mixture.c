@@ -147,7 +147,7 @@ static void split_largest(mixture *m) {
   component *old = m->parts + 1;
   for (int c = 1; c < m->count; c++) {
     const double length = longest_axis(m->parts + c, k, axis);
-    const double size = pow(m->parts[c].weight, 1) * length * length;
+    const double size = pow(m->parts[c].weight, 0.5) * length * length;
     if (size > 1.001 * largest) {
       largest = size;
       old = m->parts + c;

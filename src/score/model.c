@@ -127,7 +127,7 @@ static void weigh_axis(workspace *ws, const sample *s, const field *fields,
     memcpy(column_of(&values, free + a), column_of(&fields[used[a]].values, j),
            bytes);
     slopes[free + a] = fields[used[a]].slope[j + j * t->k] -
-                       (t->kind == MIXTURE ? 1.3 : 1) * t->optimism[j];
+                       (t->kind == MIXTURE ? 1.8 : 0.5) * t->optimism[j];
   }
   double *gram = weighted_products(ws, s, &values, &values);
   const double *linear = sweep_out(ws, m, free, gram, slopes, 1);
@@ -138,7 +138,7 @@ static void weigh_axis(workspace *ws, const sample *s, const field *fields,
            sizeof(double) * (size_t)count);
     const term *t = model->terms + used[b];
     reduced[b + b * count] = reduced[b + b * count] * (1 + 1e-4) +
-                             0.5 * t->optimism[place_in(t, axis)];
+                             0.3 * t->optimism[place_in(t, axis)];
   }
   nonnegative_weights(ws, count, reduced, slopes + free, w);
   for (ptrdiff_t a = 0; a < count; a++) {

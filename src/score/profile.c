@@ -78,7 +78,7 @@ static void round_off(workspace *ws, const sample *s, const polar *form,
   const double *drift = weighted_products(ws, s, &form->unit, &first);
   const double *stretch = weighted_products(ws, s, &form->unit, &pulls);
   /* Shrunken weights understate the curvature, which is fit->information. */
-  const double pace = 0.9 * fmin(1, squares[0] / (k + fit->information));
+  const double pace = 0.6 * fmin(1, squares[0] / (k + fit->information));
   double *old = TAKE(ws, double, k);
   for (int i = 0; i <= k; i++) {
     for (int j = 0; j < k; j++) {

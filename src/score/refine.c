@@ -22,6 +22,8 @@ typedef struct {
   /* For each axis: the expected squared error, the last Newton step (p by d),
    * and the share of such a step that is taken. */
   double *error, *last_step, *pace;
+  /* Kept while the model is, as it is noisy when a few rows decide it. */
+  double *inverse_slope;
   int d;
 } state;
 
@@ -58,7 +60,7 @@ static void sharpen_axes(workspace *ws, state *s) {
                              fabs(gram[i + j * d]) > 0.5 / sqrt(d - 1);
       turn[i + j * d] = i == j      ? 1
                         : collapses ? 0
-                                    : fmax(-0.2, fmin(0.9 * step, 0.2));
+                                    : fmax(-0.2, fmin(0.5 * step, 0.2));
     }
     workspace_release(ws, inner);
   }
@@ -73,59 +75,56 @@ static void sharpen_axes(workspace *ws, state *s) {
   workspace_release(ws, mark);
 }
 
-/* The inverse of the mean slope A, less `optimism` on its diagonal. An axis
- * with no score is left where it is, and so is the whole if A is singular. */
-static double *inverse_slope(workspace *ws, const field *h,
-                             const double *optimism, const double *squares) {
-  const int d = h->values.p;
+/* Inverts the mean slope A, less the optimism on its diagonal if `honest`. An
+ * axis with no score stays where it is, and so does the whole if A is singular.
+ */
+static void invert_slope(workspace *ws, state *s, const score_model *model,
+                         const field *h, bool honest) {
+  const int d = s->d;
   double *slope = TAKE(ws, double, (ptrdiff_t)d *d);
-  double *inverse = TAKE(ws, double, (ptrdiff_t)d *d);
-  for (ptrdiff_t l = 0; l < d; l++) {
+  double *inverse = s->inverse_slope;
+  for (int l = 0; l < d; l++) {
     const double own = h->slope[l + l * d];
-    const bool scored = squares[l + l * d] > 0;
+    const float *values = column_of(&h->values, l);
+    const double square = mean_product(&h->values, values, values);
     /* Noise in the other entries must not rival a weak axis's own. */
-    for (ptrdiff_t j = 0; j < d; j++) {
+    for (int j = 0; j < d; j++) {
       const double bound =
           0.8 * sqrt(fmax(own * h->slope[j + j * d], 0) / fmax(d - 1, 1));
       slope[j + l * d] = fmax(-bound, fmin(h->slope[j + l * d], bound));
+      inverse[j + l * d] = j == l;
     }
     slope[l + l * d] =
-        scored ? fmax(own - optimism[l], 0.3 * squares[l + l * d]) : 1;
-    inverse[l + l * d] = 1;
+        square > 0 ? fmax(own - honest * model_optimism(model, l), 0.5 * square)
+                   : 1;
   }
   if (solve(ws, d, d, slope, inverse) != 0) {
     memset(inverse, 0, sizeof(double) * (size_t)d * (size_t)d);
   }
-  return inverse;
 }
 
-/* The rows' influence on the axes, h A^-1, and its covariance. */
-static rows influence(workspace *ws, const state *s, const score_model *model,
-                      bool honest, double *covariance) {
-  const int d = s->d;
+typedef enum { KEPT_SLOPE, FRESH_SLOPE, HONEST_SLOPE } slope_choice;
+
+/* The rows' influence on the axes, h A^-1. */
+static rows influence(workspace *ws, state *s, const score_model *model,
+                      slope_choice slope) {
   const sample u = left_out_sample(ws, s);
   const field h = evaluate_model(ws, model, &u);
-  double *optimism = TAKE(ws, double, d);
-  for (int j = 0; j < d && honest; j++) {
-    optimism[j] = model_optimism(model, j);
+  if (slope != KEPT_SLOPE) {
+    invert_slope(ws, s, model, &h, slope == HONEST_SLOPE);
   }
-  const double *squares = mean_products(ws, &h.values, &h.values);
-  const rows pull =
-      rows_times(ws, &h.values, inverse_slope(ws, &h, optimism, squares), d);
-  memcpy(covariance, mean_products(ws, &pull, &pull),
-         sizeof(double) * (size_t)d * (size_t)d);
-  return pull;
+  return rows_times(ws, &h.values, s->inverse_slope, s->d);
 }
 
 /* Takes one damped step. Returns the longest full step, squared, in units of
  * its axis's squared error. */
-static double newton_step(workspace *ws, state *s, const score_model *model) {
+static double newton_step(workspace *ws, state *s, const score_model *model,
+                          slope_choice slope, double most_growth) {
   const workspace_mark mark = ws->top;
   const int d = s->d;
   const int p = s->y->p;
   const ptrdiff_t n = s->y->n;
-  double *covariance = TAKE(ws, double, (ptrdiff_t)d *d);
-  const rows pull = influence(ws, s, model, false, covariance);
+  const rows pull = influence(ws, s, model, slope);
   double *steps = mean_products(ws, s->y, &pull);
   double *basis = TAKE(ws, double, (ptrdiff_t)p *d);
   memcpy(basis, s->frame, sizeof(double) * (size_t)p * (size_t)d);
@@ -143,13 +142,16 @@ static double newton_step(workspace *ws, state *s, const score_model *model) {
     double *last = s->last_step + (ptrdiff_t)j * p;
     double *axis = s->frame + (ptrdiff_t)j * p;
     project_out(p, d, basis, step);
-    const double error = (p - d) * covariance[j + j * d] / (double)n;
+    const double error =
+        (p - d) *
+        mean_product(&pull, column_of(&pull, j), column_of(&pull, j)) /
+        (double)n;
     const double trust =
         fmin(1, sqrt(LARGEST_ERROR / fmax(error, dot(p, step, step))));
     const double before = dot(p, last, last);
     if (before > 0) {
       const double kept = dot(p, step, last) / before;
-      s->pace[j] = fmin(s->pace[j] / fmax(1 - kept, 0.75), 0.8);
+      s->pace[j] = fmin(s->pace[j] / fmax(1 - kept, 1 / most_growth), 0.8);
     }
     memcpy(last, step, sizeof(double) * (size_t)p);
     s->error[j] = error > 0 ? fmin(error, LARGEST_ERROR) : s->error[j];
@@ -176,6 +178,7 @@ static state first_state(workspace *ws, const rows *y, int d, double *frame) {
                    TAKE(ws, double, d),
                    TAKE(ws, double, (ptrdiff_t)y->p *d),
                    TAKE(ws, double, d),
+                   TAKE(ws, double, (ptrdiff_t)d *d),
                    d};
   float *square = TAKE(ws, float, y->stride);
   for (int j = 0; j < y->p; j++) {
@@ -203,12 +206,12 @@ static bool adapt(workspace *ws, state *s, score_model *model) {
   for (int j = 0; j < d; j++) {
     s->pace[j] = 0.8;
   }
-  bool changed = newton_step(ws, s, model) > 0.3;
+  bool changed = newton_step(ws, s, model, FRESH_SLOPE, 1) > 0.12;
   for (int step = 1; step < 3; step++) {
-    newton_step(ws, s, model);
+    newton_step(ws, s, model, KEPT_SLOPE, 1.3);
   }
   for (int j = 0; j < d; j++) {
-    changed = changed || s->error[j] < 0.85 * before[j];
+    changed = changed || s->error[j] < 0.92 * before[j];
   }
   return changed;
 }
@@ -226,9 +229,12 @@ void refine_subspace(workspace *ws, const rows *y, int d, int max_iter,
   }
   result->converged = false;
   for (; !result->converged && iterations < max_iter; iterations++) {
-    result->converged = newton_step(ws, &s, &result->model) < 1e-3;
+    result->converged =
+        newton_step(ws, &s, &result->model, KEPT_SLOPE, 0.9) < 1e-3;
     poll_interrupt();
   }
   result->iterations = iterations;
-  influence(ws, &s, &result->model, true, result->covariance);
+  const rows pull = influence(ws, &s, &result->model, HONEST_SLOPE);
+  memcpy(result->covariance, mean_products(ws, &pull, &pull),
+         sizeof(double) * (size_t)d * (size_t)d);
 }

@@ -155,10 +155,10 @@ features features_of(workspace *ws, const rows *v) {
 }
 
 /* Adds the evidence that unit-variance `response` follows one of the features,
- * each as likely as the next and none as likely as all. `degree` is its order
- * as a function of u. `fitted` gets the posterior mean of the regression. */
-static void follows(const rows *f, const float *response, int degree,
-                    const tariff *t, verdict *v, float *fitted) {
+ * each as likely as the next and none as likely as all. `fitted` gets the
+ * posterior mean of the regression. */
+static void follows(const rows *f, const float *response, const tariff *t,
+                    verdict *v, float *fitted) {
   const double paid = price(t, v->information) - 0.5 * log1p(t->n / 20);
   double sums[MAX_FEATURES] = {0};
   float share[2 * MAX_FEATURES] = {0};
@@ -167,12 +167,12 @@ static void follows(const rows *f, const float *response, int degree,
   for (int j = 0; j < f->p; j++) {
     const double explained = sums[j] * sums[j] / (t->n * t->n);
     share[j] = (float)(t->n * explained / 2 + paid -
-                       price(t, v->information + degree * explained));
+                       price(t, v->information + explained));
   }
   v->evidence += log_mean_exp(share, 2 * f->p);
   for (int j = 0; j < f->p; j++) {
     share[j] *= (float)(sums[j] / t->n);
-    v->information += degree * share[j] * sums[j] / t->n;
+    v->information += share[j] * sums[j] / t->n;
     v->curvature += share[j] * sums[j] / t->n;
   }
   simd->multiply_f(f->stride, 1, f->p, f->x, f->stride, share, 1, 1, fitted,
@@ -188,7 +188,7 @@ void add_dependence(const features *f, const float *u, const tariff *t,
   float *fitted = scratch;
   float *sine = scratch + like->stride;
   float *cosine = sine + like->stride;
-  follows(like, u, 1, t, v, fitted);
+  follows(like, u, t, v, fitted);
   add_scaled(like->n, 1, fitted, pull);
 
   /* cos(u) stands for the spread: unlike u^2 it is safe with heavy tails. */
@@ -198,7 +198,7 @@ void add_dependence(const features *f, const float *u, const tariff *t,
       (float)(1 / sqrt(fmax(mean_product(like, cosine, cosine) - mean * mean,
                             0.01)));
   add_scaled(like->n, scale - 1, cosine, cosine);
-  follows(&f->for_spread, cosine, 2, t, v, fitted);
+  follows(&f->for_spread, cosine, t, v, fitted);
   simd->times_f(like->n, sine, fitted, fitted);
   add_scaled(like->n, -scale, fitted, pull);
   v->curvature -= scale * mean_product(like, u, fitted);
@@ -246,9 +246,9 @@ static void spread_direction(void *job, ptrdiff_t feature, int worker) {
   s->merits[feature] = normalise(q, direction) > 0 ? log_size : NAN;
 }
 
-static void offer_best_two(workspace *ws, const double *directions,
-                           const double *merits, int count, candidates *found) {
-  candidates best = new_candidates(ws, found->p, 2);
+static void offer_best(workspace *ws, const double *directions,
+                       const double *merits, int count, candidates *found) {
+  candidates best = new_candidates(ws, found->p, found->capacity / 2);
   for (ptrdiff_t j = 0; j < count; j++) {
     offer(&best, directions + j * found->p, merits[j]);
   }
@@ -270,7 +270,7 @@ void dependent_directions(workspace *ws, const features *f, const rows *z,
     const double length = normalise(q, directions + j * q);
     merits[j] = length > 0 ? length : NAN;
   }
-  offer_best_two(ws, directions, merits, m, found);
+  offer_best(ws, directions, merits, m, found);
   spread_job job = {z,
                     &f->for_spread,
                     TAKE(ws, float, ws->threads * z->stride * q),
@@ -279,6 +279,6 @@ void dependent_directions(workspace *ws, const features *f, const rows *z,
                     merits};
   run_tasks(ws, spread_direction, &job, m,
             2.0 * (double)(q * q * (z->n + 10 * q)));
-  offer_best_two(ws, directions, merits, m, found);
+  offer_best(ws, directions, merits, m, found);
   workspace_release(ws, mark);
 }

@@ -16,8 +16,7 @@ typedef struct {
 } search_plan;
 
 /* Fills `basis` (p by p at most) with orthonormal directions, and `evidence`
- * with that of each given the earlier ones. Returns how many there are: beyond
- * the first d there may be a runner-up. */
+ * with that of each given the earlier ones. Returns how many there are. */
 int grow_subspace(workspace *ws, const rows *y, const search_plan *plan,
                   double *basis, double *evidence);
 

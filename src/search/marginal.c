@@ -14,7 +14,7 @@ static const float LAST_NODE = NODES - 1.001F;
 static const float kernel_width[WIDTHS] = {1, 2.4F, 6};
 
 double price(const tariff *t, double information) {
-  return 1 * (t->q - 1) / 2 * log1p(information * t->n / t->q);
+  return (t->q - 1) / 2 * log1p(information * t->n / t->q);
 }
 
 tariff tariff_for(ptrdiff_t n, int q) {

@@ -82,15 +82,15 @@ static void polish_one(void *data, ptrdiff_t task, int worker) {
   job->starts->merits[task] = evidence;
 }
 
-void polish(workspace *ws, const rows *z, const features *f, int q,
-            candidates *starts, polish_limits limits, candidates *found) {
+void polish(workspace *ws, const rows *z, const features *f, candidates *starts,
+            polish_limits limits, candidates *found) {
   const workspace_mark mark = ws->top;
   const ptrdiff_t width = padded(z->p) * ws->threads;
   polish_job job = {z,
                     f,
                     starts,
                     limits,
-                    tariff_for(z->n, q),
+                    tariff_for(z->n, z->p),
                     TAKE(ws, float, z->stride *SCRATCH_COLUMNS * ws->threads),
                     TAKE(ws, float, width),
                     TAKE(ws, double, width *SCRATCH_VECTORS)};

@@ -10,8 +10,8 @@ typedef struct {
 } polish_limits;
 
 /* Moves each of `starts` uphill, and offers it with its evidence, marginal plus
- * dependence, priced as a choice among q. With no steps it only measures. */
-void polish(workspace *ws, const rows *z, const features *f, int q,
-            candidates *starts, polish_limits limits, candidates *found);
+ * dependence. With no steps it only measures. */
+void polish(workspace *ws, const rows *z, const features *f, candidates *starts,
+            polish_limits limits, candidates *found);
 
 #endif

@@ -70,10 +70,10 @@ static void climb_group(void *job, ptrdiff_t task, int worker) {
   (void)worker;
   const pool *all = job;
   group *g = all->groups + task;
-  const int steps = 20;
+  const int steps = 24;
   for (int step = 0; step < steps; step++) {
     sum_waves(all->z, g, true);
-    if (step >= 0)
+    if (step >= 6)
       weigh_departures(g, (float)all->z->n);
     const float left = 1 - (float)step / (float)steps;
     simd->climb(all->z->p, g->positions, g->velocities, g->gradients, g->radii,
@@ -99,8 +99,8 @@ static void direction_in(const group *g, int lane, int p, double *direction) {
 }
 
 void climb_pool(workspace *ws, const rows *z, int batch, candidates *found) {
-  const float frequency[FREQUENCIES] = {(float)0.9, (float)1.4, (float)1.8,
-                                        (float)2.2};
+  const float frequency[FREQUENCIES] = {(float)0.9, (float)1.4, (float)1.9,
+                                        (float)2.1};
   const workspace_mark mark = ws->top;
   const int p = z->p;
   const int size = GROUPS * POOL_LANES;
@@ -120,7 +120,8 @@ void climb_pool(workspace *ws, const rows *z, int batch, candidates *found) {
     }
     normalise(p, start);
     place(g, lane, p, start, frequency[kind]);
-    g->lanes.even[lane] = from_row ? 1 : -1;
+    g->lanes.even[lane] = kind == 0 ? 1 : kind == 1 ? 0 : -1;
+    g->lanes.odd[lane] = kind == 1;
   }
   run_tasks(ws, climb_group, &all, GROUPS,
             20.0 * POOL_LANES * (double)z->n * (4 * p + 40));
@@ -189,16 +190,6 @@ static void ascend_peaks(const rows *z, group *g) {
   }
 }
 
-static rows thinned(workspace *ws, const rows *z, ptrdiff_t most) {
-  const rows few = new_rows(ws, z->n < most ? z->n : most, z->p);
-  for (int j = 0; j < z->p; j++) {
-    for (ptrdiff_t i = 0; i < few.n; i++) {
-      column_of(&few, j)[i] = column_of(z, j)[(2 * i + 1) * z->n / (2 * few.n)];
-    }
-  }
-  return few;
-}
-
 void scan_frequencies(workspace *ws, const rows *z, double effort,
                       candidates *found) {
   const int p = z->p;
@@ -211,7 +202,7 @@ void scan_frequencies(workspace *ws, const rows *z, double effort,
     return;
   }
   const workspace_mark mark = ws->top;
-  const rows few = thinned(ws, z, SCANNED_ROWS);
+  const rows few = thinned_rows(ws, z, SCANNED_ROWS);
   const ptrdiff_t room =
       1 + (ptrdiff_t)(1.1 * unit_half_ball * pow(reach / GRID_SPACING, p)) /
               POOL_LANES;

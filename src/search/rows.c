@@ -24,6 +24,16 @@ rows rows_from(workspace *ws, const double *x, ptrdiff_t n, int p) {
   return y;
 }
 
+rows thinned_rows(workspace *ws, const rows *z, ptrdiff_t most) {
+  const rows few = new_rows(ws, z->n < most ? z->n : most, z->p);
+  for (int j = 0; j < z->p; j++) {
+    for (ptrdiff_t i = 0; i < few.n; i++) {
+      column_of(&few, j)[i] = column_of(z, j)[(2 * i + 1) * z->n / (2 * few.n)];
+    }
+  }
+  return few;
+}
+
 rows rows_times(workspace *ws, const rows *y, const double *w, int m) {
   const rows u = new_rows(ws, y->n, m);
   const rows factors = rows_from(ws, w, y->p, m);

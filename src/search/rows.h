@@ -19,6 +19,9 @@ static inline float *column_of(const rows *y, int j) {
 rows new_rows(workspace *ws, ptrdiff_t n, int p);
 rows rows_from(workspace *ws, const double *x, ptrdiff_t n, int p);
 
+/* At most `most` rows, evenly spaced. */
+rows thinned_rows(workspace *ws, const rows *z, ptrdiff_t most);
+
 /* y w, for w of size y->p by m. */
 rows rows_times(workspace *ws, const rows *y, const double *w, int m);
 
