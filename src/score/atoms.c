@@ -5,6 +5,12 @@
 #include "core/linalg.h"
 #include "score/matching.h"
 
+/* The lasso's charge for each shape, in standard errors, and the ridge's share
+ * of an atom's noise. */
+static const double lasso_charge[] = {
+    [EDGE] = 0.6, [STEP] = 1, [TAIL] = 1.4, [WAVE] = 1};
+static const double RIDGE_SHARE = 0.15;
+
 /* A weight's sign says which signs an atom may take: 0 is either. */
 static void add_atom(atom_sum *list, atom_shape shape, double location,
                      double scale, float sign) {
@@ -29,27 +35,26 @@ static double edge_of(const float *x, ptrdiff_t n, float side) {
   return side * second;
 }
 
-enum { OCTAVES = 10 };
+/* A wall needs this many rows near it. */
+enum { WALL_ROWS = 10, WALL_WIDTHS = 10 };
 
 /* Exponential walls of every width that enough rows can speak for. Their
  * positive sums also give the score of a gamma or lognormal law. */
 static void add_edges(atom_sum *list, const sample *s, const float *x,
                       float side, double blur, double widest) {
   const double edge = edge_of(x, s->u.n, side);
+  /* A wall a little wider than the blur of the edge gives most information. */
   const double finest = fmax(1.3 * sqrt(blur), 0.002);
   double scale = 2;
-  for (int octave = 0; octave < OCTAVES && scale > finest / M_SQRT2; octave++) {
+  for (int rung = 0; rung < WALL_WIDTHS && scale > finest / M_SQRT2; rung++) {
     const double width = fmax(scale, finest);
     const float inner = (float)(side * edge - 2 * width);
     int near = 0;
-    for (ptrdiff_t i = s->u.n - 1; i >= 0 && near < 10; i--) {
+    for (ptrdiff_t i = s->u.n - 1; i >= 0 && near < WALL_ROWS; i--) {
       near += side * x[i] > inner;
     }
-    if (near < 10) {
-      return;
-    }
-    if (width <= widest) {
-      add_atom(list, EDGE, edge + side * 0.2 * width, side * width, side);
+    if (near == WALL_ROWS && width <= widest) {
+      add_atom(list, EDGE, edge + side * width / 5, side * width, side);
     }
     scale /= 2.2;
   }
@@ -185,7 +190,11 @@ static moments atom_moments(workspace *ws, const sample *s,
   return result;
 }
 
-/* A lasso, each atom charged its own standard error, plus a little ridge that
+static double ridge(double noise) {
+  return RIDGE_SHARE * fmax(noise, 0) + 1e-6;
+}
+
+/* A lasso, plus a little ridge that
  * spreads weight over atoms that are alike. */
 static void choose_weights(workspace *ws, const moments *mo, atom_sum *list) {
   int source[2 * MAX_ATOMS];
@@ -209,10 +218,9 @@ static void choose_weights(workspace *ws, const moments *mo, atom_sum *list) {
     for (int a = 0; a < m; a++) {
       gram[a + b * m] = sign[a] * sign[b] * column[source[a]];
     }
-    gram[b + b * m] += 0.15 * noise + 1e-6;
+    gram[b + b * m] += ridge(noise);
     gains[b] = sign[b] * mo->slopes[source[b]] -
-               (double[]){0.6, 1, 1.4, 1}[(int)list->atoms[source[b]].shape] *
-                   sqrt(noise);
+               lasso_charge[(int)list->atoms[source[b]].shape] * sqrt(noise);
   }
   nonnegative_weights(ws, m, gram, gains, w);
   for (int a = 0; a < m; a++) {
@@ -239,7 +247,7 @@ static void keep_used(workspace *ws, const moments *mo, atom_sum *list) {
       gram[a + b * m] = mo->gram[used[a] + used[b] * mo->m];
       noise[a + b * m] = mo->noise[used[a] + used[b] * mo->m];
     }
-    gram[b + b * m] += 0.15 * fmax(noise[b + b * m], 0) + 1e-6;
+    gram[b + b * m] += ridge(noise[b + b * m]);
   }
   solve(ws, m, m, gram, noise);
   for (ptrdiff_t a = 0; a < m; a++) {

@@ -24,6 +24,10 @@ typedef struct {
 
 static const double LEAST_VARIANCE = 1e-4;
 
+/* A score needs no converged likelihood, so EM stops early. */
+enum { LEAST_EM_STEPS = 4, MOST_EM_STEPS = 12 };
+static const double EM_GAIN_WORTH_A_STEP = 0.2;
+
 /* Gauss-Jordan in place, as LAPACK's overhead would dwarf these tiny positive
  * definite matrices. Returns the determinant. */
 static double invert(int k, double *a) {
@@ -104,7 +108,8 @@ static double run_em(mixture *m, const sample *s, int steps, float *parameters,
                                     m->count, parameters, sums, NULL) /
                  (double)s->u.n;
     maximise(m, s, sums);
-    if (step >= 4 && (likelihood - before) * s->size < 0.2) {
+    if (step >= LEAST_EM_STEPS &&
+        (likelihood - before) * s->size < EM_GAIN_WORTH_A_STEP) {
       break;
     }
   }
@@ -138,7 +143,7 @@ static double longest_axis(const component *part, int k, double *axis) {
   return sqrt(variance);
 }
 
-/* Halves the component that is largest in mass times length. */
+/* Halves the component that is largest, by mass and length. */
 static void split_largest(mixture *m) {
   const int k = m->k;
   const double offset = 0.8;
@@ -147,7 +152,7 @@ static void split_largest(mixture *m) {
   component *old = m->parts + 1;
   for (int c = 1; c < m->count; c++) {
     const double length = longest_axis(m->parts + c, k, axis);
-    const double size = pow(m->parts[c].weight, 0.5) * length * length;
+    const double size = sqrt(m->parts[c].weight) * length * length;
     if (size > 1.001 * largest) {
       largest = size;
       old = m->parts + c;
@@ -176,7 +181,7 @@ static term mixture_term(workspace *ws, const mixture *m, const sample *s) {
     const float *precision = t.parameters + c * component_length(k) + 1 + k;
     const double present = fmin(1, m->parts[c].weight * (double)s->u.n);
     for (int j = 0; j < k; j++) {
-      t.optimism[j] += 1 * present * (k + 2) * precision[j + j * k] / s->size;
+      t.optimism[j] += present * (k + 2) * precision[j + j * k] / s->size;
     }
   }
   return t;
@@ -206,9 +211,9 @@ int fit_mixtures(workspace *ws, const sample *s, term *terms) {
     while (m->count <= ladder[rung]) {
       split_largest(m);
     }
-    const double likelihood = run_em(m, s, rung ? 12 : 1, parameters, sums);
-    const double merit =
-        likelihood * s->size - 1 * ladder[rung] * per_component;
+    const double likelihood =
+        run_em(m, s, rung ? MOST_EM_STEPS : 1, parameters, sums);
+    const double merit = likelihood * s->size - ladder[rung] * per_component;
     failures = merit > best ? 0 : failures + 1;
     if (merit > best && rung > 0) {
       terms[count++] = mixture_term(ws, m, s);

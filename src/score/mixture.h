@@ -7,8 +7,8 @@
 
 enum { MIXTURE_RUNGS = 9 };
 
-/* Fits ever larger mixtures while they pay for their parameters. Puts the best
- * few in `terms`, which has room for MIXTURE_RUNGS, and returns how many. */
+/* Fits ever larger mixtures while they pay for their parameters. Puts those
+ * in `terms`, which has room for MIXTURE_RUNGS, and returns how many. */
 int fit_mixtures(workspace *ws, const sample *s, term *terms);
 
 void evaluate_mixture(workspace *ws, const term *t, const sample *s,

@@ -99,6 +99,12 @@ static int place_in(const term *t, int axis) {
   return -1;
 }
 
+/* A profile's lasso has already paid part of its optimism, while the formula
+ * for a mixture leaves out the overlap of its components. */
+static double optimism_charge(const term *t) {
+  return t->kind == MIXTURE ? 1.8 : 0.5;
+}
+
 /* Score matching over the terms, each charged for its optimism. Axes are
  * weighed apart, so that a strong one's noise does not swamp a weak one. */
 static void weigh_axis(workspace *ws, const sample *s, const field *fields,
@@ -127,7 +133,7 @@ static void weigh_axis(workspace *ws, const sample *s, const field *fields,
     memcpy(column_of(&values, free + a), column_of(&fields[used[a]].values, j),
            bytes);
     slopes[free + a] = fields[used[a]].slope[j + j * t->k] -
-                       (t->kind == MIXTURE ? 1.8 : 0.5) * t->optimism[j];
+                       optimism_charge(t) * t->optimism[j];
   }
   double *gram = weighted_products(ws, s, &values, &values);
   const double *linear = sweep_out(ws, m, free, gram, slopes, 1);

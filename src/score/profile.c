@@ -9,7 +9,7 @@
 #include "core/products.h"
 #include "score/atoms.h"
 
-enum { FLOATS_PER_ATOM = sizeof(atom) / sizeof(float) };
+enum { FLOATS_PER_ATOM = sizeof(atom) / sizeof(float), MOST_ROUNDINGS = 4 };
 
 ptrdiff_t profile_length(int k, int pieces) {
   return (ptrdiff_t)FLOATS_PER_ATOM * pieces + (k > 1 ? (k + 1) * k : 0);
@@ -104,7 +104,7 @@ static atom_sum fit_radial(workspace *ws, const sample *s, float *map) {
     const polar form = polar_form(ws, &s->u, map);
     const atom_sum fit = fit_atoms(ws, s, form.radius, form.inverse, k);
     const bool sharpening =
-        step < 4 && fit.information > fmax(1 * k, 1.05 * before);
+        step < MOST_ROUNDINGS && fit.information > fmax(k, 1.05 * before);
     if (sharpening) {
       round_off(ws, s, &form, &fit, map);
     }

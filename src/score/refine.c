@@ -10,8 +10,15 @@
 
 /* Squared errors of an axis: beyond the first, a linear step means nothing, and
  * below the second, single precision ends. */
-#define LARGEST_ERROR 0.25
+static const double LARGEST_ERROR = 0.25;
 static const double SMALLEST_ERROR = 1e-9;
+
+/* The score is refitted between rounds of steps, until a squared step is small
+ * beside the squared error; then steps go on until it is negligible. */
+enum { STEPS_A_ROUND = 3, MOST_ROUNDS = 10 };
+static const double SMALL_STEP = 0.12;
+static const double NEGLIGIBLE_STEP = 1e-3;
+static const double FULL_PACE = 0.8;
 
 typedef struct {
   const rows *y;
@@ -116,8 +123,9 @@ static rows influence(workspace *ws, state *s, const score_model *model,
   return rows_times(ws, &h.values, s->inverse_slope, s->d);
 }
 
-/* Takes one damped step. Returns the longest full step, squared, in units of
- * its axis's squared error. */
+/* Takes one damped step. Each axis's pace follows the secant rule, changing by
+ * a factor of at most `most_growth`. Returns the longest step, squared, in
+ * units of its axis's squared error. */
 static double newton_step(workspace *ws, state *s, const score_model *model,
                           slope_choice slope, double most_growth) {
   const workspace_mark mark = ws->top;
@@ -151,7 +159,8 @@ static double newton_step(workspace *ws, state *s, const score_model *model,
     const double before = dot(p, last, last);
     if (before > 0) {
       const double kept = dot(p, step, last) / before;
-      s->pace[j] = fmin(s->pace[j] / fmax(1 - kept, 1 / most_growth), 0.8);
+      s->pace[j] =
+          fmin(s->pace[j] / fmax(1 - kept, 1 / most_growth), FULL_PACE);
     }
     memcpy(last, step, sizeof(double) * (size_t)p);
     s->error[j] = error > 0 ? fmin(error, LARGEST_ERROR) : s->error[j];
@@ -164,7 +173,7 @@ static double newton_step(workspace *ws, state *s, const score_model *model,
     float *shift = column_of(&s->shift, j);
     simd->times_f(n, leverage, column_of(&pull, j), column_of(&pull, j));
     add_scaled(n, (float)-s->pace[j], shift, shift);
-    add_scaled(n, (float)(1 * s->pace[j] * trust), column_of(&pull, j), shift);
+    add_scaled(n, (float)(s->pace[j] * trust), column_of(&pull, j), shift);
   }
   workspace_release(ws, mark);
   return longest;
@@ -204,10 +213,10 @@ static bool adapt(workspace *ws, state *s, score_model *model) {
   *model = fit_model(ws, &u);
   memset(s->last_step, 0, sizeof(double) * (size_t)s->y->p * (size_t)d);
   for (int j = 0; j < d; j++) {
-    s->pace[j] = 0.8;
+    s->pace[j] = FULL_PACE;
   }
-  bool changed = newton_step(ws, s, model, FRESH_SLOPE, 1) > 0.12;
-  for (int step = 1; step < 3; step++) {
+  bool changed = newton_step(ws, s, model, FRESH_SLOPE, 1) > SMALL_STEP;
+  for (int step = 1; step < STEPS_A_ROUND; step++) {
     newton_step(ws, s, model, KEPT_SLOPE, 1.3);
   }
   for (int j = 0; j < d; j++) {
@@ -224,13 +233,13 @@ void refine_subspace(workspace *ws, const rows *y, int d, int max_iter,
   int iterations = 0;
   while (adapting && iterations < max_iter) {
     workspace_release(ws, mark);
-    adapting = adapt(ws, &s, &result->model) || iterations < 1;
-    adapting = ++iterations < 10 && adapting;
+    adapting = adapt(ws, &s, &result->model) || iterations == 0;
+    adapting = ++iterations < MOST_ROUNDS && adapting;
   }
   result->converged = false;
   for (; !result->converged && iterations < max_iter; iterations++) {
     result->converged =
-        newton_step(ws, &s, &result->model, KEPT_SLOPE, 0.9) < 1e-3;
+        newton_step(ws, &s, &result->model, KEPT_SLOPE, 0.9) < NEGLIGIBLE_STEP;
     poll_interrupt();
   }
   result->iterations = iterations;

@@ -7,7 +7,13 @@
 #include "search/polish.h"
 #include "search/pool.h"
 
-enum { REMEMBERED = 24, POLISHED = 5, LONGEST_ROWS = 6, SCAN_STARTS = 3 };
+enum {
+  REMEMBERED = 24,
+  POLISHED = 5,
+  MOST_BATCHES = 8,
+  LONGEST_ROWS = 6,
+  SCAN_STARTS = 3
+};
 
 static const polish_limits MEASURE = {0, 0};
 static const polish_limits ROUGH = {8, 0.01};
@@ -85,8 +91,8 @@ static void remember(workspace *ws, search *all, const stage *s) {
 /* Noise has many peaks once p^2 nears n, and a basin is then hard to hit. */
 static int batch_allowance(const search *all) {
   const double p = all->y->p;
-  const double wanted = 8 * p * p / (double)all->y->n;
-  return (int)ceil(all->plan->effort * fmax(1, fmin(wanted, 8)));
+  const double crowding = fmin(p * p / (double)all->y->n, 1);
+  return (int)ceil(all->plan->effort * MOST_BATCHES * crowding);
 }
 
 static void try_pool(workspace *ws, stage *s, const rows *z, int batch) {

@@ -109,7 +109,7 @@ static double kernel_evidence(const float *counts, float n, float width,
 }
 
 double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
-                        float *pull) {
+                 float *pull) {
   float slope[NODES];
   differentiate(log_ratio, slope);
   double curvature = 0;

@@ -8,7 +8,19 @@
 #include "core/threads.h"
 #include "simd/kernels.h"
 
-enum { BLOCK_ROWS = 48, GROUPS = 2, FREQUENCIES = 4 };
+enum { BLOCK_ROWS = 48, GROUPS = 2, KINDS = 4 };
+
+/* A lane first follows its kind's fixed contrast, as near a random start the
+ * observed departure is mostly noise. */
+enum { STEPS = 24, FIXED_STEPS = 6 };
+static const struct {
+  float frequency, even, odd;
+} kinds[KINDS] = {{0.9F, 1, 0},  /* heavy tails */
+                  {1.4F, 0, 1},  /* skewness */
+                  {1.9F, -1, 0}, /* light tails and clusters */
+                  {2.1F, -1, 0}};
+static const float FIRST_STRIDE = 0.4F;
+static const float MOMENTUM = 0.5F;
 
 /* POOL_LANES frequency vectors, each a row of `positions`. */
 typedef struct {
@@ -70,14 +82,14 @@ static void climb_group(void *job, ptrdiff_t task, int worker) {
   (void)worker;
   const pool *all = job;
   group *g = all->groups + task;
-  const int steps = 24;
-  for (int step = 0; step < steps; step++) {
+  for (int step = 0; step < STEPS; step++) {
     sum_waves(all->z, g, true);
-    if (step >= 6)
+    if (step >= FIXED_STEPS) {
       weigh_departures(g, (float)all->z->n);
-    const float left = 1 - (float)step / (float)steps;
+    }
+    const float stride = FIRST_STRIDE * powf(1 - (float)step / STEPS, 0.7F);
     simd->climb(all->z->p, g->positions, g->velocities, g->gradients, g->radii,
-                (float)(0.4 * pow(left, 0.7)), (float)0.5);
+                stride, MOMENTUM);
   }
   sum_waves(all->z, g, false);
   weigh_departures(g, (float)all->z->n);
@@ -99,8 +111,7 @@ static void direction_in(const group *g, int lane, int p, double *direction) {
 }
 
 void climb_pool(workspace *ws, const rows *z, int batch, candidates *found) {
-  const float frequency[FREQUENCIES] = {(float)0.9, (float)1.4, (float)1.9,
-                                        (float)2.1};
+
   const workspace_mark mark = ws->top;
   const int p = z->p;
   const int size = GROUPS * POOL_LANES;
@@ -110,21 +121,21 @@ void climb_pool(workspace *ws, const rows *z, int batch, candidates *found) {
   for (int i = 0; i < size; i++) {
     group *g = all.groups + i / POOL_LANES;
     const int lane = i % POOL_LANES;
-    const int kind = i % FREQUENCIES;
+    const int kind = i % KINDS;
     double *start = starts + (ptrdiff_t)i * p;
     /* Rows come sorted by length, and long ones point at tails. */
-    const ptrdiff_t row = z->n - 1 - (batch * size + i) / FREQUENCIES;
+    const ptrdiff_t row = z->n - 1 - (batch * size + i) / KINDS;
     const bool from_row = kind == 0 && row >= 0;
     for (int j = 0; from_row && j < p; j++) {
       start[j] = column_of(z, j)[row] + 1e-3 * start[j];
     }
     normalise(p, start);
-    place(g, lane, p, start, frequency[kind]);
-    g->lanes.even[lane] = kind == 0 ? 1 : kind == 1 ? 0 : -1;
-    g->lanes.odd[lane] = kind == 1;
+    place(g, lane, p, start, kinds[kind].frequency);
+    g->lanes.even[lane] = kinds[kind].even;
+    g->lanes.odd[lane] = kinds[kind].odd;
   }
   run_tasks(ws, climb_group, &all, GROUPS,
-            20.0 * POOL_LANES * (double)z->n * (4 * p + 40));
+            (double)z->n * STEPS * POOL_LANES * (4 * p + 40));
   for (int i = 0; i < size; i++) {
     const group *g = all.groups + i / POOL_LANES;
     direction_in(g, i % POOL_LANES, p, starts);
