@@ -8,8 +8,29 @@
 \description{
 Finds the subspace in which multivariate data are not Gaussian (clusters, skewness, heavy tails, curves) and drops the Gaussian rest, without assuming independent components. Gives an adaptive estimator with standard errors, confidence regions, tests and a choice of dimension, and the characteristic-function estimator and the other methods described by Bean (2014) \url{https://escholarship.org/uc/item/2s32627s}.
 }
+\details{
+The model is that some linear map splits the data into a non-Gaussian signal
+\eqn{W^T x} in \eqn{d} dimensions and an independent Gaussian rest. The
+package estimates the span of \eqn{W}. Begin with \code{vignette("ngca")}.
+\itemize{
+\item Fit: \code{\link[=ngca]{ngca()}}, \code{\link[=ngca_dim]{ngca_dim()}}, \code{\link[=ngca_shards]{ngca_shards()}}.
+\item Use a fit: \code{\link[=coef.ngca]{coef.ngca()}}, \code{\link[=predict.ngca]{predict.ngca()}}, \code{\link[=plot.ngca]{plot.ngca()}}, \code{\link[=biplot.ngca]{biplot.ngca()}}.
+\item Uncertainty: \code{\link[=summary.ngca]{summary.ngca()}}, \code{\link[=vcov.ngca]{vcov.ngca()}}, \code{\link[=ngca_region]{ngca_region()}},
+\code{\link[=ngca_test]{ngca_test()}}.
+\item Compare: \code{\link[=ngca_compare]{ngca_compare()}}, \code{\link[=subspace_dist]{subspace_dist()}}, \code{\link[=ngca_sim]{ngca_sim()}}.
+\item From the thesis: \code{\link[=ngca_criterion]{ngca_criterion()}}, \code{\link[=ngca_acov]{ngca_acov()}}, \code{\link[=pfc]{pfc()}}.
+\item With other packages: \code{\link[=tidy.ngca]{tidy.ngca()}}, \code{\link[=autoplot.ngca]{autoplot.ngca()}}, \code{\link[=step_ngca]{step_ngca()}}.
+}
+
+The option \code{ngca.threads} sets the default number of threads, which is 2.
+Results do not depend on it.
+}
+\references{
+Bean, D. M. (2014). \emph{Non-Gaussian Component Analysis}. PhD
+thesis, University of California, Berkeley.
+\url{https://escholarship.org/uc/item/2s32627s}
+}
 \author{
 \strong{Maintainer}: The ngca developers \email{ngca@example.org} [copyright holder]
 
 }
-\keyword{internal}

@@ -1,0 +1,186 @@
+utils::globalVariables(".data")
+
+# nolint start: object_name_linter. The generic is ggplot2's.
+
+#' Plots with ggplot2
+#'
+#' The scores of a fit, the variables' ellipses of a confidence region, or the
+#' evidence for each dimension, as [plot.ngca()], [plot.ngca_region()] and
+#' [ngca_dim()] describe them. A fit with `d = 0` shows the checks of its rest.
+#'
+#' @param object A result of [ngca()], [ngca_region()] or [ngca_dim()].
+#' @inheritParams plot.ngca
+#' @param top The most variables to draw, longest arrows first.
+#' @param ... Not used.
+#' @return A ggplot object.
+#' @inherit ngca references
+#' @examplesIf requireNamespace("ggplot2", quietly = TRUE)
+#' fit <- ngca(iris[1:4], d = 2)
+#' ggplot2::autoplot(fit, group = iris$Species)
+#' ggplot2::autoplot(ngca_region(fit))
+#' ggplot2::autoplot(ngca_dim(iris[1:4]))
+#' @exportS3Method ggplot2::autoplot
+autoplot.ngca <- function(object, group = NULL, part = "signal",
+                          components = NULL, newdata = NULL, ...) {
+  check_no_dots(...)
+  part <- check_choice(part, c("signal", "gaussian"))
+  if (part == "gaussian" || object$d == 0L) {
+    return(gg_checks(gaussian_checks(object)))
+  }
+  shown <- shown_rows(object, components, newdata, group)
+  groups <- point_groups(shown$group, nrow(shown$scores))
+  draw <- if (ncol(shown$scores) == 1L) gg_density else gg_pairs
+  draw(shown$scores, groups) + gg_colours(groups)
+}
+
+#' @rdname autoplot.ngca
+#' @exportS3Method ggplot2::autoplot
+autoplot.ngca_region <- function(object, components = NULL, top = 12L, ...) {
+  check_no_dots(...)
+  shapes <- region_ellipses(object, components, top)
+  if (ncol(shapes$tips) == 1L) gg_intervals(shapes) else gg_ellipses(shapes)
+}
+
+#' @rdname autoplot.ngca
+#' @exportS3Method ggplot2::autoplot
+autoplot.ngca_dim <- function(object, ...) {
+  check_no_dots(...)
+  evidence <- object$evidence
+  evidence$kept <- evidence$component <= object$d
+  ggplot2::ggplot(evidence, ggplot2::aes(.data$component, .data$evidence)) +
+    ggplot2::geom_col(
+      ggplot2::aes(fill = .data$kept),
+      position = "identity", width = 0.6
+    ) +
+    ggplot2::geom_errorbar(
+      ggplot2::aes(ymin = .data$cutoff, ymax = .data$cutoff, linetype = "Noise")
+    ) +
+    ggplot2::scale_x_continuous(breaks = evidence$component) +
+    ggplot2::scale_fill_manual(
+      values = c("FALSE" = "grey70", "TRUE" = group_colours(1L)), guide = "none"
+    ) +
+    ggplot2::scale_linetype_manual(NULL, values = 2L) +
+    ggplot2::labs(x = "Component", y = "Evidence")
+}
+
+# nolint end
+
+group_factor <- function(groups, index = groups$index) {
+  labels <- if (is.null(groups$labels)) "all" else groups$labels
+  structure(index, levels = labels, class = "factor")
+}
+
+gg_colours <- function(groups) {
+  ggplot2::scale_colour_manual(
+    NULL,
+    values = groups$col, aesthetics = c("colour", "fill"),
+    guide = if (is.null(groups$labels)) "none" else "legend"
+  )
+}
+
+gg_density <- function(scores, groups) {
+  densities <- group_densities(scores[, 1L], groups$index)
+  curves <- data.frame(
+    x = densities$x, y = c(densities$y),
+    group = group_factor(groups, c(col(densities$y)))
+  )
+  ggplot2::ggplot(curves, ggplot2::aes(.data$x, .data$y)) +
+    ggplot2::geom_area(
+      ggplot2::aes(colour = .data$group, fill = .data$group),
+      position = "identity", stat = "identity", alpha = 0.25
+    ) +
+    ggplot2::geom_function(fun = stats::dnorm, n = 400L, linetype = 2L) +
+    ggplot2::labs(x = colnames(scores), y = "Density")
+}
+
+gg_pairs <- function(scores, groups) {
+  names <- factor(colnames(scores), colnames(scores))
+  pairs <- utils::combn(ncol(scores), 2L)
+  points <- data.frame(
+    x = c(scores[, pairs[1L, ]]), y = c(scores[, pairs[2L, ]]),
+    across = rep(names[pairs[1L, ]], each = nrow(scores)),
+    down = rep(names[pairs[2L, ]], each = nrow(scores)),
+    group = rep(group_factor(groups), ncol(pairs))
+  )
+  plot <- ggplot2::ggplot(points, ggplot2::aes(.data$x, .data$y)) +
+    gg_points(nrow(scores))
+  if (ncol(scores) == 2L) {
+    return(plot + ggplot2::labs(x = levels(names)[1L], y = levels(names)[2L]))
+  }
+  plot + ggplot2::facet_grid(down ~ across, scales = "free") +
+    ggplot2::labs(x = NULL, y = NULL)
+}
+
+gg_points <- function(n) {
+  if (n <= most_symbols) {
+    return(ggplot2::geom_point(
+      ggplot2::aes(colour = .data$group),
+      size = min(1.8, 9 * n^-0.3), alpha = 0.7, shape = 16L
+    ))
+  }
+  list(
+    ggplot2::geom_bin2d(
+      ggplot2::aes(
+        fill = .data$group, alpha = sqrt(ggplot2::after_stat(.data$count))
+      ),
+      bins = 150L
+    ),
+    ggplot2::scale_alpha(range = c(0.25, 1), guide = "none")
+  )
+}
+
+gg_checks <- function(checks) {
+  titles <- vapply(checks, function(check) {
+    paste0(check$title, "\nx: ", check$xlab, "\ny: ", check$ylab)
+  }, "")
+  stacked <- function(part) {
+    do.call(rbind, Map(
+      function(check, title) cbind(check[[part]], title = title),
+      checks, as.list(factor(titles, titles))
+    ))
+  }
+  ggplot2::ggplot(stacked("band"), ggplot2::aes(.data$x)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper),
+      fill = "grey80"
+    ) +
+    ggplot2::geom_line(ggplot2::aes(y = .data$centre), linetype = 2L) +
+    ggplot2::geom_point(ggplot2::aes(y = .data$y), stacked("points"), size = 1) +
+    ggplot2::facet_wrap(~title, scales = "free") +
+    ggplot2::labs(x = NULL, y = NULL)
+}
+
+gg_intervals <- function(shapes) {
+  ends <- do.call(cbind, shapes$outlines)
+  terms <- make.unique(rownames(shapes$tips))
+  intervals <- data.frame(
+    term = stats::reorder(terms, shapes$tips[, 1L]), x = c(shapes$tips),
+    low = ends[1L, ], high = ends[2L, ]
+  )
+  ggplot2::ggplot(intervals, ggplot2::aes(.data$x, .data$term)) +
+    ggplot2::geom_vline(xintercept = 0, linetype = 2L) +
+    ggplot2::geom_pointrange(ggplot2::aes(xmin = .data$low, xmax = .data$high)) +
+    ggplot2::labs(x = coefficient_label(shapes$tips, 1L), y = NULL)
+}
+
+gg_ellipses <- function(shapes) {
+  located <- function(points, term) {
+    data.frame(x = points[, 1L], y = points[, 2L], term, row.names = NULL)
+  }
+  terms <- make.unique(rownames(shapes$tips))
+  tips <- located(shapes$tips, terms)
+  ggplot2::ggplot(tips, ggplot2::aes(.data$x, .data$y, colour = .data$term)) +
+    ggplot2::geom_polygon(
+      ggplot2::aes(fill = .data$term),
+      do.call(rbind, Map(located, shapes$outlines, terms)),
+      alpha = 0.2
+    ) +
+    ggplot2::geom_segment(ggplot2::aes(xend = 0, yend = 0)) +
+    ggplot2::geom_text(ggplot2::aes(label = .data$term), colour = "grey10") +
+    gg_colours(list(col = group_colours(length(terms)))) +
+    ggplot2::coord_equal() +
+    ggplot2::labs(
+      x = coefficient_label(shapes$tips, 1L),
+      y = coefficient_label(shapes$tips, 2L)
+    )
+}

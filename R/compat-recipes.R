@@ -1,0 +1,125 @@
+#' Non-Gaussian components in a recipe
+#'
+#' A step for the recipes package that replaces numeric variables by their
+#' non-Gaussian components \eqn{W^T (x - \bar{x})}, as `recipes::step_pca()`
+#' does with principal components. The variables need no centring or scaling.
+#'
+#' `tidy()` on the step gives `terms`, `value` (the entry of \eqn{W}),
+#' `component` and `id`. `num_comp` is tunable. As in `step_pca()`, a step with
+#' no components leaves the data as they are. Rows with missing values are left
+#' out of the fit and get missing scores.
+#'
+#' @param recipe A recipe.
+#' @param ... Selectors for the variables.
+#' @param role The role of the new columns.
+#' @param trained,res,columns Set by `prep()`; `res` is the fit.
+#' @param num_comp The number of components, at most that of the variables.
+#'   `NULL` chooses it from the training data.
+#' @param options A list of further arguments to [ngca()], such as `method`.
+#' @param prefix The start of the new columns' names.
+#' @param keep_original_cols Keep the selected variables too?
+#' @param skip Skip the step when baking new data?
+#' @param id A string that identifies the step.
+#' @return The recipe with the step added.
+#' @inherit ngca references
+#' @examplesIf requireNamespace("recipes", quietly = TRUE)
+#' plan <- recipes::recipe(Species ~ ., data = iris)
+#' plan <- step_ngca(plan, recipes::all_numeric_predictors(), num_comp = 2)
+#' trained <- recipes::prep(plan)
+#' recipes::bake(trained, head(iris))
+#' recipes::tidy(trained, number = 1)
+#' @export
+step_ngca <- function(recipe, ..., role = "predictor", trained = FALSE,
+                      num_comp = NULL, options = list(), res = NULL,
+                      columns = NULL, prefix = "NG", keep_original_cols = FALSE,
+                      skip = FALSE, id = recipes::rand_id("ngca")) {
+  recipes::add_step(recipe, recipes::step(
+    subclass = "ngca",
+    terms = rlang::enquos(...), role = role, trained = trained,
+    num_comp = num_comp, options = options, res = res, columns = columns,
+    prefix = prefix, keep_original_cols = keep_original_cols, skip = skip,
+    id = id
+  ))
+}
+
+# nolint start: object_name_linter. The generics are other packages'.
+
+#' @exportS3Method recipes::prep
+prep.step_ngca <- function(x, training, info = NULL, ...) {
+  x$columns <- recipes::recipes_eval_select(x$terms, training, info)
+  x$trained <- TRUE
+  d <- x$num_comp
+  if (!is.null(d)) {
+    d <- min(check_count(d, 0L, name = "num_comp"), length(x$columns))
+  }
+  x["res"] <- list(
+    if (length(x$columns) > 0L) fit_step(training[x$columns], d, x$options)
+  )
+  x
+}
+
+#' @exportS3Method recipes::bake
+bake.step_ngca <- function(object, new_data, ...) {
+  components <- colnames(step_coefficients(object))
+  if (is.null(components)) {
+    return(new_data)
+  }
+  scores <- stats::predict(object$res, new_data)
+  if (!object$keep_original_cols) new_data[object$columns] <- NULL
+  taken <- intersect(components, names(new_data))
+  if (length(taken) > 0L) {
+    abort("The data already have ", toString(taken), ". Change `prefix`.")
+  }
+  new_data[components] <- as.data.frame(scores)
+  new_data
+}
+
+#' @export
+print.step_ngca <- function(x, width = max(20, getOption("width") - 29), ...) {
+  title <- "NGCA extraction with "
+  recipes::print_step(x$columns, x$terms, x$trained, title, width)
+  invisible(x)
+}
+
+#' @exportS3Method generics::tidy
+tidy.step_ngca <- function(x, ...) {
+  if (!x$trained) {
+    return(tibble::tibble(
+      terms = recipes::sel2char(x$terms), value = NA_real_,
+      component = NA_character_, id = x$id
+    ))
+  }
+  long <- long_coefficients(step_coefficients(x))
+  tibble::tibble(
+    terms = long$term, value = long$estimate, component = long$component,
+    id = x$id
+  )
+}
+
+#' @exportS3Method generics::tunable
+tunable.step_ngca <- function(x, ...) {
+  tibble::tibble(
+    name = "num_comp",
+    call_info = list(list(pkg = "dials", fun = "num_comp", range = c(1L, 4L))),
+    source = "recipe", component = "step_ngca", component_id = x$id
+  )
+}
+
+#' @exportS3Method generics::required_pkgs
+required_pkgs.step_ngca <- function(x, ...) "ngca"
+
+# nolint end
+
+# The data go by name, or the fit's call would hold a copy of them.
+fit_step <- function(training, d, options) {
+  do.call("ngca", c(list(quote(training), d = d, keep_data = FALSE), options))
+}
+
+step_coefficients <- function(step) {
+  if (is.null(step$res) || step$res$d == 0L) {
+    return(matrix(0, 0L, 0L))
+  }
+  coefficients <- stats::coef(step$res)
+  colnames(coefficients) <- recipes::names0(step$res$d, step$prefix)
+  coefficients
+}

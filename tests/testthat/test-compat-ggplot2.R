@@ -1,0 +1,39 @@
+skip_if_not_installed("ggplot2")
+
+layer_of <- function(object, layer, ...) {
+  ggplot2::layer_data(ggplot2::autoplot(object, ...), layer)
+}
+
+test_that("a fit's scores are drawn, by group, for every d", {
+  fit <- ngca(iris[1:4], 3)
+  points <- layer_of(fit, 1, group = iris$Species, components = 2:1)
+  expect_equal(cbind(points$y, points$x), unname(predict(fit)[, 1:2]))
+  expect_equal(points$group, as.integer(iris$Species), ignore_attr = TRUE)
+  expect_equal(nrow(layer_of(fit, 1)), 3 * 150)
+  curve <- layer_of(fit, 1, components = 1)
+  expect_equal(sum(curve$y) * diff(curve$x[1:2]), 1)
+  expect_equal(nlevels(layer_of(ngca(iris[1:4], 0), 3)$PANEL), 2)
+})
+
+test_that("many rows are binned", {
+  set.seed(1)
+  fit <- ngca(ngca_sim("mixture", 6000, 3)$x, 2)
+  expect_equal(sum(layer_of(fit, 1)$count), 6000)
+})
+
+test_that("a region's ellipses and intervals surround the coefficients", {
+  set.seed(2)
+  region <- ngca_region(ngca(ngca_sim("gamma", 500, 4)$x, 2), type = "wald")
+  outlines <- layer_of(region, 1)
+  tips <- layer_of(region, 3)
+  middles <- tapply(outlines$x, outlines$group, function(x) mean(range(x)))
+  expect_equal(sort(as.vector(middles)), sort(tips$x), tolerance = 1e-3)
+  intervals <- layer_of(region, 2, components = 1)
+  expect_true(all(intervals$xmin < intervals$x & intervals$x < intervals$xmax))
+})
+
+test_that("a choice of d shows the evidence and its cutoff", {
+  choice <- ngca_dim(iris[1:4])
+  expect_equal(layer_of(choice, 1)$y, choice$evidence$evidence)
+  expect_equal(layer_of(choice, 2)$ymax, choice$evidence$cutoff)
+})
