@@ -40,16 +40,14 @@ lowest <- function(runs) runs[[which.min(vapply(runs, `[[`, 0, "value"))]]
 chf_best_start <- function(y, starts, control) {
   rough <- list(max_iter = 30L, tol = 5e-3, threads = control$threads)
   d <- ncol(starts[[1L]])
-  share <- y[even_positions(nrow(y), if (d > 2L) 1000L else 4000L), ,
-    drop = FALSE
-  ]
+  share <- thin_rows(y, if (d > 2L) 1000L else 4000L)
   best <- lowest(lapply(starts, chf_descend, y = share, control = rough))
   others <- quasi_directions(ncol(y), ceiling(8 * control$effort))
   for (trial in seq_len(ncol(others))) {
-    # The last eigenvector of M is the most nearly Gaussian axis.
+    # Every other trial drops M's last eigenvector, the most Gaussian axis.
     axes <- best$basis %*% eigen(best$curvature, symmetric = TRUE)$vectors
-    kept <- axes[, -(d - (trial %% 2L == 0L) * (trial %/% 2L) %% d)]
-    start <- qr.Q(qr(cbind(kept, others[, trial])))
+    kept <- axes[, -(if (trial %% 2L == 1L) d else d - (trial / 2) %% d)]
+    start <- orthonormal_columns(cbind(kept, others[, trial]))
     best <- lowest(list(best, chf_descend(share, start, rough)))
   }
   if (nrow(share) == nrow(y)) {

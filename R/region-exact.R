@@ -10,11 +10,11 @@ exact_accepts <- function(y, basis, level, threads) {
 # The efficient estimate, which lies near the middle of the region.
 best_subspace <- function(fit, y) {
   control <- method_control("efficient", list(), fit$control$threads)
-  white <- whiten_data(y, threads = control$threads)
+  white <- whiten_again(y, control$threads)
   estimate <- efficient_fit(white$y, fit$d, NULL, control)
   axes <- polar_factor(white$whitener)
   list(
-    basis = qr.Q(qr(white$whitener %*% estimate$basis)),
+    basis = orthonormal_columns(white$whitener %*% estimate$basis),
     acov = axes %*% tcrossprod(estimate$details$acov, axes)
   )
 }

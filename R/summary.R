@@ -67,6 +67,9 @@ why_no_errors <- function(fit) {
 }
 
 describe_errors <- function(errors) {
+  if (all(errors$factor == 0)) {
+    return("Nothing is discarded, so the subspace is known without error.")
+  }
   source <- switch(errors$type,
     model = "Standard errors assume a Gaussian rest, independent of the signal",
     sandwich = "Sandwich standard errors, which do not assume a Gaussian rest",
@@ -77,8 +80,8 @@ describe_errors <- function(errors) {
   }
   paste0(
     source, "; quick checks of the rest give p ",
-    if (errors$rest_p < 1e-4) "< 0.0001" else paste("=", signif(errors$rest_p, 2L)),
-    ".",
+    if (errors$rest_p < 0.001) "< 0.001" else "= ",
+    if (errors$rest_p >= 0.001) signif(errors$rest_p, 2L), ".",
     if (errors$type == "model" && errors$rest_p < rest_level) {
       " The fit is too large for the sandwich: use type = \"bootstrap\"."
     }
@@ -149,8 +152,8 @@ coefficient_table <- function(x, digits, top) {
   if (!all(is.na(x$variables$statistic))) {
     size <- x$variables$statistic
     table <- cbind(table,
-      Chisq = shown(size, digits),
-      "Pr(>Chisq)" = format.pval(x$variables$p_value, 2L, eps = 1e-4)
+      Chisq = formatC(size, digits = 1L, format = "f"),
+      "Pr(>Chisq)" = format.pval(x$variables$p_value, 2L, eps = 1e-3)
     )
   }
   table[sort(utils::head(order(-size), top)), , drop = FALSE]

@@ -103,7 +103,7 @@ signal_design <- function(v, threads) {
   if (ncol(v) == 0L) {
     return(list(design = matrix(1, nrow(v)), order = seq_len(nrow(v))))
   }
-  white <- whiten_data(v, threads = threads)
+  white <- whiten_again(v, threads)
   u <- white$y %*% orient_scores(white$y, diag(ncol(v)))$rotation
   h <- score_values(fit_score(u, threads = threads), u)$value
   # A score too faint for the model still has a rough shape.
@@ -138,7 +138,7 @@ missed_signal <- function(z, threads) {
   if (ncol(z) == 0L) {
     return(0)
   }
-  white <- suppressMessages(whiten_data(z, threads = threads))
+  white <- whiten_again(z, threads)
   found <- search_subspace(white$y, 1L, list(threads = threads))$evidence
   log(0.05) - (found$evidence[[1L]] - found$cutoff[[1L]])
 }
