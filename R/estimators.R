@@ -10,7 +10,8 @@ estimators <- function() {
       fit = efficient_fit
     ),
     chf = list(
-      label = "characteristic function", control = chf_control, fit = chf_fit
+      label = "characteristic function", control = chf_control, fit = chf_fit,
+      max_rows = 1000000L
     ),
     cumulant = list(
       label = "joint low-rank cumulants",

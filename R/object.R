@@ -139,10 +139,8 @@ coef.ngca <- function(object, part = "signal", ...) {
   if (check_choice(part, c("signal", "gaussian")) == "signal") {
     return(object$coefficients)
   }
-  rest <- object$rank - object$d
-  complete <- qr.Q(qr(object$basis), complete = TRUE)
-  basis <- object$whitener %*% complete[, object$d + seq_len(rest), drop = FALSE]
-  colnames(basis) <- component_names(rest, "G")
+  basis <- object$whitener %*% complement(object$basis)
+  colnames(basis) <- component_names(ncol(basis), "G")
   basis
 }
 

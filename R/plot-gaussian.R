@@ -10,8 +10,7 @@ gaussian_checks <- function(fit) {
   if (q == 0L) {
     abort("The fit keeps all ", fit$rank, " dimensions and discards nothing.")
   }
-  frame <- qr.Q(qr(fit$basis), complete = TRUE)
-  rest <- product(sample_rows(fit), frame[, fit$d + seq_len(q), drop = FALSE])
+  rest <- product(sample_rows(fit), complement(fit$basis))
   c(
     list(direction_check(rest), radius_check(rest, fit)),
     if (fit$d > 0L) list(spread_check(rest, sample_scores(fit)))

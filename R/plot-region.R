@@ -114,12 +114,10 @@ draw_outline <- function(points, col = group_colours(1L)) {
 plot_ellipses <- function(shapes, xlab = coefficient_label(shapes$tips, 1L),
                           ylab = coefficient_label(shapes$tips, 2L), ...) {
   tips <- shapes$tips
-  extent <- rbind(0, 1.15 * tips, do.call(rbind, shapes$outlines))
+  extent <- rbind(0, tips, do.call(rbind, shapes$outlines))
+  limits <- apply(extent, 2L, grDevices::extendrange, f = 0.1)
   graphics::plot.new()
-  frame <- open_frame(
-    padded_range(extent[, 1L]), padded_range(extent[, 2L]),
-    equal = TRUE
-  )
+  frame <- open_frame(limits[, 1L], limits[, 2L], equal = TRUE)
   clip_to(frame)
   graphics::abline(h = 0, v = 0, lty = 2L, col = "grey70")
   colours <- group_colours(nrow(tips))

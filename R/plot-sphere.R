@@ -40,10 +40,10 @@ plot_sphere <- function(region, main = NULL, ...) {
   fit <- region$fit
   estimate <- subspace_direction(fit, fit$basis)
   outline <- sphere_outline(region, estimate)
-  old <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma"))
+  old <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma", "pty"))
   on.exit(graphics::par(old))
   graphics::par(
-    mfrow = c(1L, 2L), mar = c(3.5, 1, 1, 1),
+    mfrow = c(1L, 2L), mar = c(3.5, 1, 1, 1), pty = "s",
     oma = c(0, 0, if (is.null(main)) 0 else 2, 0)
   )
   # Facing a little towards the nearest octant shows all three axes.

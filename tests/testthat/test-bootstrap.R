@@ -1,0 +1,17 @@
+test_that("the bootstrap agrees with the theory", {
+  set.seed(1)
+  fit <- ngca(ngca_sim("mixture", 1000, 4)$x, 2, "chf")
+  ratio <- diag(vcov(fit, "bootstrap")) / diag(vcov(fit, "model"))
+  expect_true(all(abs(log(ratio)) < 0.5))
+})
+
+test_that("the bootstrap serves every method", {
+  set.seed(2)
+  sim <- ngca_sim("exponential", 200, 3)
+  for (method in names(estimators())) {
+    fit <- ngca(sim$x, 2, method)
+    errors <- sqrt(diag(vcov(fit, "bootstrap", replicates = 20)))
+    gap <- c(coef(fit) - projected_coefficients(fit, sim$x, sim$basis))
+    expect_lt(max(abs(gap) / errors), 5)
+  }
+})

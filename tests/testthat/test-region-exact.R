@@ -1,0 +1,35 @@
+test_that("the exact region is what the exact test accepts", {
+  set.seed(1)
+  sim <- ngca_sim("clusters", 400, 4)
+  fit <- ngca(sim$x, 2)
+  region <- ngca_region(fit, 0.9, "exact")
+  for (size in seq(0.1, 1.5, by = 0.1) * region$angle) {
+    tilt <- matrix(rnorm(4), 2)
+    tilt <- size * tilt / norm(tilt, "2")
+    basis <- fit$whitener %*% apply_tilt(fit$basis, tilt)
+    held <- in_region(region, basis)
+    expect_identical(held, ngca_test(sim$x, basis)$p.value > 0.1)
+    if (size > 1.2 * region$angle) expect_false(held)
+  }
+  expect_equal(
+    region$angle / ngca_region(fit, 0.9, "wald")$angle, 1,
+    tolerance = 0.3
+  )
+})
+
+test_that("a ray finds the edge from any guess", {
+  centre <- diag(1, 2, 1)
+  within <- function(basis) abs(basis[2]) < sin(0.1)
+  for (guess in c(1e-4, 0.09, 1.5)) {
+    expect_equal(edge_along(within, centre, cbind(1), guess), 0.1,
+      tolerance = 0.025
+    )
+  }
+  expect_identical(edge_along(function(basis) TRUE, centre, cbind(1), 1), pi / 2)
+})
+
+test_that("a region fitted to noise allows any angle", {
+  set.seed(2)
+  region <- ngca_region(ngca(matrix(rnorm(600), 200), 1), 0.999)
+  expect_output(print(region), "do not determine")
+})
