@@ -1,7 +1,7 @@
-# A gamma signal in the first column, whose rest is wider where it is large.
+# Two clusters in the first column, and a rest that is wider in one of them.
 dependent_rest <- function(n, q = 3) {
-  signal <- rgamma(n, 3)
-  cbind(signal, matrix(rnorm(n * q), n) * signal, deparse.level = 0)
+  side <- random_signs(n)
+  cbind(3 * side + rnorm(n), matrix(rnorm(n * q), n) * (1 + side / 4))
 }
 
 # The fit's coefficients, projected on the span of `truth` in the inner product

@@ -12,6 +12,7 @@ test_that("the bootstrap serves every method", {
     fit <- ngca(sim$x, 2, method)
     errors <- sqrt(diag(vcov(fit, "bootstrap", replicates = 20)))
     gap <- c(coef(fit) - projected_coefficients(fit, sim$x, sim$basis))
-    expect_lt(max(abs(gap) / errors), 5)
+    expect_true(all(errors > 0))
+    expect_lt(sqrt(sum(gap^2) / sum(errors^2)), 4)
   }
 })

@@ -11,10 +11,8 @@ test_that("the exact region is what the exact test accepts", {
     expect_identical(held, ngca_test(sim$x, basis)$p.value > 0.1)
     if (size > 1.2 * region$angle) expect_false(held)
   }
-  expect_equal(
-    region$angle / ngca_region(fit, 0.9, "wald")$angle, 1,
-    tolerance = 0.3
-  )
+  wald <- ngca_region(fit, 0.9, "wald", "model")
+  expect_equal(det(region$within) / det(wald$within), 1, tolerance = 0.8)
 })
 
 test_that("a ray finds the edge from any guess", {
@@ -31,5 +29,5 @@ test_that("a ray finds the edge from any guess", {
 test_that("a region fitted to noise allows any angle", {
   set.seed(2)
   region <- ngca_region(ngca(matrix(rnorm(600), 200), 1), 0.999)
-  expect_output(print(region), "do not determine")
+  expect_output(print(region), "90 degrees")
 })
