@@ -20,6 +20,7 @@ refine_on_all <- function(tall, found) {
     if (!is.null(found$tail) && any(found$error < blur / 2)) {
       blur <- found$error
       found$frame <- align_edges(found$frame, found$slope)
+      sweep_scratch(tall$source)
       found$score <- fit_tall_score(tall, found)
     }
     found <- newton_step(found, newton_pass(tall, found), tall$source$n)
@@ -50,7 +51,8 @@ fit_tall_score <- function(tall, found) {
   n <- tall$source$n
   tail <- found$tail
   bulk <- product(tall$held$y, found$frame)[tail$in_bulk, , drop = FALSE]
-  bulk <- thin_rows(bulk, max(7000, n / 24))
+  # The sample grows with the data, as its scratch may.
+  bulk <- thin_rows(bulk, max(7000, min(n / 24, cell_count(tall$source) / 1200)))
   weight <- (n - sum(tail$weights)) / nrow(bulk)
   fit_score(
     rbind(bulk, product(tail$y, found$frame)),
@@ -62,6 +64,7 @@ fit_tall_score <- function(tall, found) {
 # weighted sample of the rows outside the bulk.
 newton_pass <- function(tall, found) {
   report_progress(tall$source, "stepping on all rows")
+  sweep_scratch(tall$source)
   n <- tall$source$n
   bulk <- bulk_limits(product(tall$held$y, found$frame), found$score, n)
   parts <- over_tables(
@@ -154,16 +157,17 @@ score_sums <- function(table, h, whitening, threads) {
   )
 }
 
-# Lists `visit(block, rows before it)`. R would let the blocks' scratch pile up
-# to a share of the data's own size, so it is collected as we go.
+# Lists `visit(block, rows before it)`.
 over_blocks <- function(table, width, visit) {
   size <- max(2048L, 65536L %/% width)
   starts <- seq(0L, table$n - 1L, by = size)
+  between_sweeps <- ceiling(cell_count(table) / 2e7)
   lapply(seq_along(starts), function(i) {
-    if (i %% 4L == 0L && length(starts) > 4L) {
-      gc(full = FALSE)
+    if ((length(starts) - i) %% between_sweeps == 0) {
+      sweep_scratch(table)
     }
-    visit(table_block(table, starts[i], min(size, table$n - starts[i])), starts[i])
+    count <- min(size, table$n - starts[i])
+    visit(table_block(table, starts[i], count), starts[i])
   })
 }
 

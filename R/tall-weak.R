@@ -80,6 +80,7 @@ beside <- function(known, frame) {
 # the Gaussian's, and its Newton `step` for the log ratios given.
 margin_pass <- function(tall, frame, log_ratios, before) {
   report_progress(tall$source, "looking for weak signals in all rows")
+  sweep_scratch(tall$source)
   whitening <- tall$whitening
   sums <- Reduce(`+`, over_tables(
     tall$source, table_margin_sums, whitening$center,

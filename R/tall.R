@@ -12,6 +12,16 @@ is_tall <- function(whitening) {
   whitening$n > 1.25 * tall_sizes(whitening$n, whitening$rank)$wide
 }
 
+cell_count <- function(source) as.double(source$n) * length(source$columns)
+
+# R lets dead scratch pile up to a share of the data's own size. Collecting the
+# young objects takes a millisecond or two.
+sweep_scratch <- function(source) {
+  if (cell_count(source) >= 4e6) {
+    gc(full = FALSE)
+  }
+}
+
 # One pass for the radial `sums` and about `count` whitened rows `y`, with their
 # numbers. These are evenly spaced in the order of their lengths, so neither the
 # order of the data nor their coordinates affect which are taken.
@@ -98,6 +108,7 @@ sample_directions <- function(tall, d) {
   if (is.null(d) || ncol(search$start) < d) {
     search <- search_sample(tall, tall$sizes$wide, d)
   }
+  sweep_scratch(tall$source)
   white <- search$white
   k <- ncol(search$start)
   found <- new_directions(white$whitener %*% search$start, 0, search$evidence)
@@ -116,6 +127,7 @@ sample_directions <- function(tall, d) {
 
 # A subsample is whitened afresh, as the search expects exactly white rows.
 search_sample <- function(tall, count, d) {
+  sweep_scratch(tall$source)
   white <- whiten_again(thin_rows(tall$held$y, count), tall$control$threads)
   if (is.null(d)) {
     search <- choose_dimension(white$y, tall$control)
@@ -136,6 +148,7 @@ unit_columns <- function(a) a / rep(sqrt(colSums(a^2)), each = nrow(a))
 
 # In the form that new_fit() takes.
 tall_estimate <- function(tall, found) {
+  sweep_scratch(tall$source)
   held <- tall$held
   d <- ncol(found$frame)
   basis <- orthonormal_columns(found$frame)
