@@ -145,7 +145,7 @@ gg_checks <- function(checks) {
       fill = "grey80"
     ) +
     ggplot2::geom_line(ggplot2::aes(y = .data$centre), linetype = 2L) +
-    ggplot2::geom_point(ggplot2::aes(y = .data$y), stacked("points"), size = 1) +
+    ggplot2::geom_point(ggplot2::aes(y = .data$y), stacked("points")) +
     ggplot2::facet_wrap(~title, scales = "free") +
     ggplot2::labs(x = NULL, y = NULL)
 }
@@ -155,11 +155,11 @@ gg_intervals <- function(shapes) {
   terms <- make.unique(rownames(shapes$tips))
   intervals <- data.frame(
     term = stats::reorder(terms, shapes$tips[, 1L]), x = c(shapes$tips),
-    low = ends[1L, ], high = ends[2L, ]
+    from = ends[1L, ], to = ends[2L, ]
   )
   ggplot2::ggplot(intervals, ggplot2::aes(.data$x, .data$term)) +
     ggplot2::geom_vline(xintercept = 0, linetype = 2L) +
-    ggplot2::geom_pointrange(ggplot2::aes(xmin = .data$low, xmax = .data$high)) +
+    ggplot2::geom_pointrange(ggplot2::aes(xmin = .data$from, xmax = .data$to)) +
     ggplot2::labs(x = coefficient_label(shapes$tips, 1L), y = NULL)
 }
 

@@ -17,7 +17,8 @@ test_that("a missed component and a dependent rest are shown", {
   set.seed(2)
   expect_true(leaves_band(ngca(ngca_sim("mixture", 1000, 6)$x, 1))[1])
   side <- random_signs(1000)
-  x <- cbind(side + rnorm(1000, sd = 0.1), (2 + side) * gaussian_matrix(1000, 4))
+  rest <- (2 + side) * gaussian_matrix(1000, 4)
+  x <- cbind(side + rnorm(1000, sd = 0.1), rest)
   expect_identical(leaves_band(ngca(x, 1))[2:3], c(TRUE, TRUE))
 })
 
