@@ -7,6 +7,16 @@
 
 #include "core/threads.h"
 
+/* AddressSanitizer sees an overrun inside a chunk only by a poisoned gap. */
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/asan_interface.h>
+enum { GAP = 64 };
+#else
+#define ASAN_POISON_MEMORY_REGION(start, size) ((void)0)
+#define ASAN_UNPOISON_MEMORY_REGION(start, size) ((void)0)
+enum { GAP = 0 };
+#endif
+
 enum { ALIGNMENT = 64, SMALLEST_CHUNK = 1 << 18 };
 
 struct chunk {
@@ -29,8 +39,8 @@ workspace workspace_open(int threads) {
 }
 
 void *workspace_take(workspace *ws, ptrdiff_t count, size_t size) {
-  const size_t bytes =
-      ((size_t)count * size + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  const size_t wanted = (size_t)count * size;
+  const size_t bytes = (wanted + GAP + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   workspace_mark *top = &ws->top;
   while (top->used + bytes > top->current->size) {
     if (!top->current->next) {
@@ -41,7 +51,10 @@ void *workspace_take(workspace *ws, ptrdiff_t count, size_t size) {
   }
   char *taken = top->current->bytes + top->used;
   top->used += bytes;
-  return memset(taken, 0, bytes);
+  ASAN_UNPOISON_MEMORY_REGION(taken, bytes);
+  memset(taken, 0, bytes);
+  ASAN_POISON_MEMORY_REGION(taken + wanted, bytes - wanted);
+  return taken;
 }
 
 void workspace_release(workspace *ws, workspace_mark mark) { ws->top = mark; }
