@@ -184,7 +184,8 @@ newton_step <- function(found, means, n) {
   inverse <- inverse_slope(found$slope, diag(spread), scored)
   step <- (frame %*% linear - means$yh) %*% inverse
   found$covariance <- crossprod(inverse, spread %*% inverse)
-  diag(found$covariance)[!scored] <- n
+  # Where the slope had to be lifted, the data do not hold the axis in place.
+  diag(found$covariance)[diag(found$slope) <= 0.3 * diag(spread) | !scored] <- n
   expected <- pmax(q * diag(found$covariance) / n, 1e-12)
   moved <- colSums(step^2)
   trust <- pmin(1, 0.5 / sqrt(moved))

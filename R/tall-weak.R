@@ -5,54 +5,88 @@
 least_climbing_passes <- 3L
 most_climbing_passes <- 10L
 
+# Below this Fisher information, the histogram of all the rows gives a better
+# score than a model of a sample does.
+faint_information <- 0.1
+
 # Adds directions until there are `d`, or with `d = NULL` until they are noise.
 add_weak_directions <- function(tall, found, d) {
-  had <- ncol(found$frame)
   wanted <- if (is.null(d)) tall$whitening$rank else d
-  while (ncol(found$frame) < wanted) {
-    weak <- climb_margins(tall, found$frame)
-    passed <- sum(cumprod(passes_cutoff(weak$evidence)))
+  weak <- list(frame = found$frame[, 0L, drop = FALSE])
+  while ((had <- ncol(found$frame) + ncol(weak$frame)) < wanted) {
+    top <- climb_margins(tall, cbind(found$frame, weak$frame), found$doubtful)
+    found$doubtful <- NULL
+    passed <- sum(cumprod(passes_cutoff(top$evidence)))
     if (passed == 0L && is.null(d)) {
-      found$evidence <- rbind(found$evidence, weak$evidence[1L, ])
+      found$evidence <- rbind(found$evidence, top$evidence[1L, ])
       break
     }
-    count <- if (passed > 0L) passed else ncol(weak$frame)
-    taken <- seq_len(min(count, wanted - ncol(found$frame)))
-    found$frame <- cbind(found$frame, weak$frame[, taken, drop = FALSE])
-    found$error <- c(found$error, rep(0.01, length(taken)))
-    found$evidence <- rbind(found$evidence, weak$evidence[taken, ])
+    if (passed == 0L) {
+      passed <- ncol(top$frame)
+      top$variance[] <- tall$source$n
+    }
+    taken <- seq_len(min(passed, wanted - had))
+    weak$frame <- cbind(weak$frame, top$frame[, taken, drop = FALSE])
+    weak$variance <- c(weak$variance, top$variance[taken])
+    found$evidence <- rbind(found$evidence, top$evidence[taken, ])
   }
-  if (ncol(found$frame) == had) {
-    return(found)
-  }
-  found[c("score", "covariance", "slope", "tail")] <- NULL
-  refine_on_all(tall, found)
+  if (ncol(weak$frame) == 0L) found else join_directions(tall, found, weak)
 }
 
-# Orthonormal directions beside those of `known`, best first, with `evidence`.
-climb_margins <- function(tall, known) {
+# Those that the subsample merely missed go through the Newton steps.
+join_directions <- function(tall, found, weak) {
+  faint <- weak$variance > 1 / faint_information
+  if (!all(faint)) {
+    found$frame <- cbind(found$frame, weak$frame[, !faint, drop = FALSE])
+    expected <- weak$variance[!faint] * nrow(found$frame) / tall$source$n
+    found$error <- c(found$error, expected)
+    found[c("score", "covariance", "slope", "tail")] <- NULL
+    found <- refine_on_all(tall, found)
+  }
+  if (any(faint)) {
+    strong <- seq_len(ncol(found$frame))
+    found$frame <- cbind(found$frame, weak$frame[, faint, drop = FALSE])
+    covariance <- diag(c(0 * strong, weak$variance[faint]), ncol(found$frame))
+    covariance[strong, strong] <- found$covariance
+    found$covariance <- covariance
+    found$faint <- TRUE
+    found$tail <- newton_pass(tall, list(frame = found$frame))$tail
+  }
+  found
+}
+
+# Orthonormal directions beside those of `known`, best first, with `evidence`
+# and `variance` (n times that of their error along any one other direction).
+climb_margins <- function(tall, known, doubtful) {
   before <- ncol(known)
   starts <- radial_starts(tall$held$sums, known)
   frame <- starts$frame
-  log_ratios <- outer(.Call(C_margin_nodes), starts$power, `^`)
+  power <- starts$power
+  room <- nrow(known) - before - ncol(frame)
+  for (j in seq_len(min(length(doubtful) / nrow(known), room))) {
+    frame <- cbind(frame, beside(known, doubtful[, j, drop = FALSE]))
+    power <- c(power, 0)
+  }
+  log_ratios <- outer(margin_nodes(), power, `^`)
   best <- -Inf
   for (pass in seq_len(most_climbing_passes)) {
     margins <- margin_pass(tall, frame, log_ratios, before)
     ranked <- order(margins$evidence, decreasing = TRUE)
     evidence <- tall_evidence(tall, margins$evidence[ranked], before)
+    log_ratios <- margins$log_ratios[, ranked, drop = FALSE]
+    frame <- beside(known, (frame + margins$step)[, ranked, drop = FALSE])
     # Directions that are noise climb too, but gain little.
     leading <- seq_len(max(1L, sum(passes_cutoff(evidence))))
     reached <- sum(evidence$evidence[leading])
-    settled <- reached < best + 2 + 0.02 * abs(reached)
-    if (pass == most_climbing_passes || pass >= least_climbing_passes && settled) {
+    if (pass >= least_climbing_passes && reached < best + 2 + 0.02 * abs(best)) {
       break
     }
     best <- reached
-    log_ratios <- margins$log_ratios[, ranked, drop = FALSE]
-    frame <- beside(known, (frame + margins$step)[, ranked, drop = FALSE])
   }
-  list(frame = frame[, ranked, drop = FALSE], evidence = evidence)
+  list(frame = frame, evidence = evidence, variance = margins$variance[ranked])
 }
+
+margin_nodes <- function() .Call(C_margin_nodes)
 
 # The directions of the heaviest tails, the most skewness and the lightest
 # tails, each with the power of u whose mean it should first climb.
@@ -77,7 +111,7 @@ beside <- function(known, frame) {
 }
 
 # Each direction's `evidence` on all the rows, the `log_ratios` of its density to
-# the Gaussian's, and its Newton `step` for the log ratios given.
+# the Gaussian's, and its Newton `step` and `variance` for the log ratios given.
 margin_pass <- function(tall, frame, log_ratios, before) {
   report_progress(tall$source, "looking for weak signals in all rows")
   sweep_scratch(tall$source)
@@ -88,16 +122,33 @@ margin_pass <- function(tall, frame, log_ratios, before) {
   ))
   nodes <- nrow(log_ratios)
   choices <- rep_len(whitening$rank - as.integer(before), ncol(frame))
-  margins <- .Call(
-    C_judge_margins, sums[seq_len(nodes), , drop = FALSE], whitening$n, choices
-  )
+  counts <- sums[seq_len(nodes), , drop = FALSE]
+  margins <- .Call(C_judge_margins, counts, whitening$n, choices)
   margins$evidence <- margins$evidence + sums[nodes + 1L, ]
-  pull <- crossprod(whitening$whitener, sums[-seq_len(nodes + 2L), , drop = FALSE])
-  pull <- pull - frame * rep(colSums(frame * pull), each = nrow(frame))
-  curvature <- sums[nodes + 2L, ]
-  size <- pmax(abs(curvature), sqrt(colSums(pull^2)), 1e-300)
-  margins$step <- pull / rep(ifelse(curvature < 0, -size, size), each = nrow(pull))
-  margins
+  pull <- sums[-seq_len(nodes + 2L), , drop = FALSE]
+  c(margins, margin_steps(
+    frame, crossprod(whitening$whitener, pull) / whitening$n,
+    sums[nodes + 2L, ] / whitening$n, pull_squares(counts, log_ratios),
+    whitening$n
+  ))
+}
+
+# The mean squared slope of the log ratios, between the nodes.
+pull_squares <- function(counts, log_ratios) {
+  between <- counts[-1L, , drop = FALSE] - diff(counts) / 2
+  slopes <- diff(log_ratios) / diff(margin_nodes())
+  colSums(between * slopes^2) / colSums(between)
+}
+
+# `pull` is the mean of y times the slope of the log ratio.
+margin_steps <- function(frame, pull, curvature, squares, n) {
+  linear <- colSums(frame * pull)
+  pull <- pull - frame * rep(linear, each = nrow(frame))
+  size <- pmax(abs(curvature), sqrt(colSums(pull^2)), 1e-100)
+  list(
+    step = pull / rep(ifelse(curvature < 0, -size, size), each = nrow(pull)),
+    variance = pmin(pmax(squares - linear^2, 1e-12) / curvature^2, n)
+  )
 }
 
 table_margin_sums <- function(table, center, map, log_ratios, threads) {
@@ -114,7 +165,7 @@ tall_evidence <- function(tall, evidence, before = 0L) {
 whole_evidence <- function(tall, basis) {
   evidence <- basis_evidence(tall$held$y, basis, tall$control)
   if (!all(passes_cutoff(evidence))) {
-    flat <- matrix(0, length(.Call(C_margin_nodes)), ncol(basis))
+    flat <- matrix(0, length(margin_nodes()), ncol(basis))
     whole <- margin_pass(tall, basis, flat, 0L)$evidence
     evidence$evidence <- pmax(evidence$evidence, sort(whole, decreasing = TRUE))
   }

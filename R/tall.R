@@ -88,7 +88,7 @@ estimate_tall <- function(source, whitening, task) {
 # What is known of the subspace is a list of `frame` (r by d unit axes), `error`
 # (each axis's expected squared error), `evidence`, and after a refinement its
 # `score`, `covariance`, `tail`, `passes` and `converged`. The first `turnable`
-# axes show in the held rows.
+# axes show in the held rows, and `doubtful` ones are yet to be judged.
 new_directions <- function(frame, error, evidence, turnable = ncol(frame)) {
   list(
     frame = frame, error = rep_len(error, ncol(frame)), evidence = evidence,
@@ -112,6 +112,7 @@ sample_directions <- function(tall, d) {
   white <- search$white
   k <- ncol(search$start)
   found <- new_directions(white$whitener %*% search$start, 0, search$evidence)
+  found$doubtful <- search$doubtful
   if (k > 0L && k < white$rank) {
     # The passes over all the rows will finish the job.
     rough <- replace(tall$control, "max_iter", 3L)
@@ -129,18 +130,22 @@ sample_directions <- function(tall, d) {
 search_sample <- function(tall, count, d) {
   sweep_scratch(tall$source)
   white <- whiten_again(thin_rows(tall$held$y, count), tall$control$threads)
-  if (is.null(d)) {
-    search <- choose_dimension(white$y, tall$control)
-    kept <- seq_len(search$d)
-  } else {
-    search <- search_subspace(white$y, min(d, white$rank), tall$control)
-    search$start <- search$starts[[1L]]
-    passed <- passes_cutoff(search$evidence)[seq_len(ncol(search$start))]
-    kept <- seq_len(max(0L, which(passed)))
-  }
+  search <- search_subspace(
+    white$y, min(d, white$rank), tall$control,
+    stop_at_noise = is.null(d)
+  )
+  start <- search$starts[[1L]]
+  evidence <- search$evidence[seq_len(ncol(start)), ]
+  # A narrow pass is left for all the rows to judge, unless it rests on
+  # dependence, which their margins would not show.
+  passed <- passes_cutoff(evidence)
+  trusted <- evidence$evidence > 2 * evidence$cutoff + 30 |
+    passed & evidence$evidence > marginal_evidence(product(white$y, start))
+  kept <- seq_along(trusted) <= max(0L, which(trusted))
   list(
-    white = white, start = search$start[, kept, drop = FALSE],
-    evidence = search$evidence[kept, ]
+    white = white, start = start[, kept, drop = FALSE],
+    evidence = evidence[kept, ],
+    doubtful = white$whitener %*% start[, !kept, drop = FALSE]
   )
 }
 
@@ -158,7 +163,10 @@ tall_estimate <- function(tall, found) {
     dual <- found$frame %*% solve(crossprod(found$frame))
     details$acov <- dual %*% tcrossprod(found$covariance, dual)
     details$score <- found$score
-    details$model <- describe_score(found$score)
+    details$model <- paste(collapse = " + ", c(
+      if (!is.null(found$score)) describe_score(found$score),
+      if (isTRUE(found$faint)) "histograms of all the rows"
+    ))
   }
   found$evidence$component <- seq_len(nrow(found$evidence))
   rownames(found$evidence) <- NULL

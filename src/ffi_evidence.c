@@ -2,7 +2,6 @@
 
 #include "data/margins.h"
 #include "search/grow.h"
-#include "search/marginal.h"
 
 SEXP ffi_basis_evidence(SEXP y, SEXP basis) {
   workspace ws = workspace_open(1);
@@ -50,8 +49,7 @@ SEXP ffi_judge_margins(SEXP counts, SEXP n, SEXP choices) {
     const tariff prices =
         tariff_for((ptrdiff_t)Rf_asReal(n), INTEGER_ELT(choices, j));
     float log_ratio[NODES];
-    evidence[j] =
-        judge_counts(column_of(&binned, j), &prices, log_ratio).evidence;
+    evidence[j] = judge_many(column_of(&binned, j), &prices, log_ratio);
     for (int node = 0; node < NODES; node++) {
       *log_ratios++ = log_ratio[node];
     }

@@ -1,6 +1,8 @@
 #include "data/margins.h"
 
-#include "search/marginal.h"
+#include <math.h>
+#include <string.h>
+
 #include "simd/kernels.h"
 
 typedef struct {
@@ -45,4 +47,40 @@ void margin_sums(workspace *ws, const table *x, const affine_map *map,
   const pass work = {add_margins, &job, (PULL_SUMS + job.p) * map->width,
                      (2.0 * x->p + 100) * map->width};
   run_pass(ws, x, map, &work, sums);
+}
+
+enum { DILUTIONS = 3 };
+static const float MILD_INFORMATION = 0.02F;
+
+/* Returns the log likelihood ratio. */
+static double dilute(const float *ratios, float share, const float *counts,
+                     float *log_ratio) {
+  double sum = 0;
+  for (int node = 0; node < NODES; node++) {
+    log_ratio[node] = log1pf(share * (ratios[node] - 1));
+    sum += (double)counts[node] * log_ratio[node];
+  }
+  return sum;
+}
+
+double judge_many(const float *counts, const tariff *t, float *log_ratio) {
+  const shape_library *library = shapes();
+  double best = judge_counts(counts, t, log_ratio).evidence;
+  float ratios[NODES];
+  float rival[NODES];
+  for (ptrdiff_t i = 0; i < SHAPES; i++) {
+    if (library->information[i] > MILD_INFORMATION) {
+      continue;
+    }
+    simd->exp_f(NODES, library->log_ratios + i * NODES, ratios);
+    for (int step = 1; step <= DILUTIONS; step++) {
+      double evidence = dilute(ratios, powf(0.4F, (float)step), counts, rival);
+      evidence -= price(t, information_of(rival, counts)) + log(SHAPES);
+      if (evidence > best) {
+        best = evidence;
+        memcpy(log_ratio, rival, sizeof rival);
+      }
+    }
+  }
+  return best;
 }

@@ -3,7 +3,7 @@
 #define NGCA_MARGINS_H
 
 #include "data/pass.h"
-#include "search/shapes.h"
+#include "search/marginal.h"
 
 /* Where each direction's sums lie: its counts at the nodes, its evidence from
  * rows off the grid, the curvature, and the p sums of (x - center) pull. */
@@ -13,5 +13,9 @@ enum { OFF_GRID_SUM = NODES, CURVATURE_SUM, PULL_SUMS };
  * slope of `log_ratios` (NODES by k). Adds to `sums` (PULL_SUMS + p by k). */
 void margin_sums(workspace *ws, const table *x, const affine_map *map,
                  const float *log_ratios, double *sums);
+
+/* The evidence of judge_counts() and its log ratio, or of a mild shape diluted
+ * with the Gaussian: very many rows show departures milder than any shape. */
+double judge_many(const float *counts, const tariff *t, float *log_ratio);
 
 #endif
