@@ -101,6 +101,7 @@ estimate_held <- function(held, task, whitening) {
 # Whitens the rows of `y` afresh and fits them as `fit` was fitted. `start` and
 # the result are bases in the coordinates of `y`.
 refit_rows <- function(fit, y, start = NULL) {
+  y <- thin_rows(y, min(estimators()[[fit$method]]$max_rows, nrow(y)))
   white <- whiten_again(y, fit$control$threads, fit$known)
   task <- c(fit[c("d", "method", "control")], list(start = start))
   task <- check_task(task, white, white$colourer %*% fit$colourer)

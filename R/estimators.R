@@ -15,27 +15,33 @@ estimators <- function() {
     ),
     cumulant = list(
       label = "joint low-rank cumulants",
-      control = cumulant_control, fit = cumulant_fit, max_p = 60L
+      control = cumulant_control, fit = cumulant_fit, max_p = 60L,
+      max_rows = 100000L
     ),
     hessian = list(
       label = "joint low-rank Hessians",
-      control = hessian_control, fit = hessian_fit, max_p = 100L
+      control = hessian_control, fit = hessian_fit, max_p = 100L,
+      max_rows = 100000L
     ),
     mipp = list(
       label = "multi-index projection pursuit",
-      control = mipp_control, fit = mipp_fit
+      control = mipp_control, fit = mipp_fit,
+      max_rows = 100000L
     ),
     imak = list(
       label = "radial kernels with an adapted metric",
-      control = imak_control, fit = imak_fit
+      control = imak_control, fit = imak_fit,
+      max_rows = 100000L
     ),
     sngca = list(
       label = "convex projection (SNGCA)",
-      control = sngca_control, fit = sngca_fit, max_p = 100L, standardises = TRUE
+      control = sngca_control, fit = sngca_fit, max_p = 100L, standardises = TRUE,
+      max_rows = 100000L
     ),
     sdp = list(
       label = "semidefinite relaxation (SNGCA)",
-      control = sdp_control, fit = sdp_fit, max_p = 50L, standardises = TRUE
+      control = sdp_control, fit = sdp_fit, max_p = 50L, standardises = TRUE,
+      max_rows = 100000L
     )
   )
 }

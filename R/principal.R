@@ -28,7 +28,7 @@ whiten_leading <- function(source, k, known, threads) {
   if (known || sd[k] > 0.01 * sd[1L]) {
     return(whitening)
   }
-  rewhiten(whitening, source, threads)
+  restore_digits(whitening, source, threads)
 }
 
 # Both give `center`, and `values` in squared `unit`s for `vectors` (p by k).
@@ -60,7 +60,7 @@ gram_axes <- function(table, k, threads) {
 }
 
 # Restores the digits that narrow components lost in a cross-product.
-rewhiten <- function(whitening, source, threads) {
+restore_digits <- function(whitening, source, threads) {
   rough <- mapped_moments(source, whitening$center, whitening$whitener, threads)
   root <- chol(rough$cov)
   whitening$whitener <- whitening$whitener %*% solve(root)

@@ -73,7 +73,7 @@ climb_margins <- function(tall, known, doubtful) {
     margins <- margin_pass(tall, frame, log_ratios, before)
     ranked <- order(margins$evidence, decreasing = TRUE)
     evidence <- tall_evidence(tall, margins$evidence[ranked], before)
-    log_ratios <- margins$log_ratios[, ranked, drop = FALSE]
+    log_ratios <- smoothed(margins$log_ratios[, ranked, drop = FALSE])
     frame <- beside(known, (frame + margins$step)[, ranked, drop = FALSE])
     # Directions that are noise climb too, but gain little.
     leading <- seq_len(max(1L, sum(passes_cutoff(evidence))))
@@ -87,6 +87,15 @@ climb_margins <- function(tall, known, doubtful) {
 }
 
 margin_nodes <- function() .Call(C_margin_nodes)
+
+# Bumps at single rows of a thin tail would hold a direction where it is, and
+# make it look better known than it is.
+smoothed <- function(log_ratios) {
+  taps <- stats::dnorm(-18:18, sd = 8)
+  nodes <- nrow(log_ratios)
+  padded <- log_ratios[pmin(pmax(-17:(nodes + 18), 1L), nodes), , drop = FALSE]
+  stats::filter(padded, taps / sum(taps))[18L + seq_len(nodes), , drop = FALSE]
+}
 
 # The directions of the heaviest tails, the most skewness and the lightest
 # tails, each with the power of u whose mean it should first climb.

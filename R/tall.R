@@ -27,17 +27,16 @@ sweep_scratch <- function(source) {
 # order of the data nor their coordinates affect which are taken.
 hold_rows <- function(source, whitening, count, threads) {
   report_progress(source, "sampling rows")
-  positions <- even_positions(source$n, round(count))
-  parts <- over_tables(source, table_sample, whitening, positions, threads)
+  parts <- over_tables(source, table_sample, whitening, round(count), threads)
   list(
     y = bind_parts(parts, "y"), rows = join_parts(parts, "rows"),
     shard = join_parts(parts, "shard"), sums = add_parts(parts, "sums")
   )
 }
 
-table_sample <- function(table, whitening, positions, threads) {
+table_sample <- function(table, whitening, count, threads) {
   radial <- radial_sums(table, whitening, threads)
-  positions <- positions - table$rows_before
+  positions <- even_positions(whitening$n, count) - table$rows_before
   positions <- positions[positions >= 1 & positions <= table$n]
   rows <- order(radial$norms, method = "radix")[positions]
   c(picked_rows(table, rows, whitening, threads), list(sums = radial$sums))
