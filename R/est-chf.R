@@ -53,7 +53,8 @@ chf_best_start <- function(y, starts, control) {
   if (nrow(share) == nrow(y)) {
     return(best$basis)
   }
-  # A share may be too small to show the signal.
-  rivals <- c(list(best$basis), starts)
+  # A share may be too small to show the signal that the search found.
+  distant <- function(start) max(principal_angles(start, best$basis)) > 0.3
+  rivals <- c(list(best$basis), Filter(distant, starts))
   lowest(lapply(rivals, chf_descend, y = y, control = rough))$basis
 }

@@ -92,6 +92,9 @@ static bool search_line(workspace *ws, const chf_problem *problem,
                         double fraction, chf_point *to) {
   const ptrdiff_t size = (ptrdiff_t)problem->p * problem->d;
   const double slope = dot(size, step, from->gradient);
+  /* The last steps gain less than the value's rounding, yet the gradient still
+   * guides them. */
+  const double rounding = 1e-12 * fabs(from->value);
   for (int trial = 0; trial < MAX_HALVINGS; trial++) {
     memcpy(to->basis, from->basis, sizeof(double) * (size_t)size);
     add_multiple(size, fraction, step, to->basis);
@@ -99,7 +102,7 @@ static bool search_line(workspace *ws, const chf_problem *problem,
     chf_evaluate(ws, problem, to, NULL);
     poll_interrupt();
     const double gain = to->value - from->value;
-    if (gain <= ENOUGH_DECREASE * fraction * slope) {
+    if (gain <= ENOUGH_DECREASE * fraction * slope + rounding) {
       return true;
     }
     /* The minimum of the parabola through both ends, within limits. */

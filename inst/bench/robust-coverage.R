@@ -1,0 +1,46 @@
+# The coverage of 95% intervals and regions of each type when the rest is not
+# Gaussian, or d is too small. The target is the first variable, by symmetry.
+source("inst/bench/common.R")
+
+n <- 500L
+runs <- 100L
+
+with_rest <- function(rest) {
+  side <- sample(c(-1, 1), n, TRUE)
+  cbind(3 * side + rnorm(n), rest(matrix(rnorm(3L * n), n), side))
+}
+
+rests <- list(
+  gaussian = function(z, side) z,
+  unequal_spread = function(z, side) z * (1 + side / 4),
+  missed_component = function(z, side) cbind(z[, -1L], runif(n))
+)
+
+one_run <- function(run, rest, method) {
+  set.seed(run)
+  x <- with_rest(rests[[rest]])
+  truth <- c(1, 0, 0, 0)
+  fit <- ngca(x, 1L, method, start = truth)
+  types <- c("model", "sandwich", "bootstrap")
+  intervals <- vapply(types, function(type) {
+    limits <- confint(fit, 2:4, type = type, replicates = 50L)
+    mean(limits[, 1L] < 0 & limits[, 2L] > 0)
+  }, 0)
+  regions <- list(
+    ngca_region(fit, covariance = "model"),
+    ngca_region(fit, covariance = "sandwich"),
+    ngca_region(fit, type = "bootstrap", replicates = 50L)
+  )
+  c(intervals, setNames(
+    vapply(regions, in_region, NA, truth), paste0("region_", types)
+  ))
+}
+
+cells <- expand.grid(
+  rest = names(rests), method = c("efficient", "chf"), stringsAsFactors = FALSE
+)
+found <- Map(function(rest, method) {
+  rowMeans(vapply(seq_len(runs), one_run, numeric(6), rest, method))
+}, cells$rest, cells$method)
+results <- data.frame(cells, n, runs, do.call(rbind, unname(found)))
+save_results(results, "robust-coverage", timed = FALSE)
