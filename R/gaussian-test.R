@@ -56,7 +56,7 @@ ngca_gaussian_test <- function(fit, replicates = 199L) {
     parameter = c(replicates = ncol(simulated)),
     p.value = tail_share(apply(simulated, 2L, max) >= max(seen)),
     method = "Test of a Gaussian, independent rest, by simulation with refits",
-    alternative = "the discarded part is not Gaussian, or depends on the signal",
+    alternative = "the rest is not Gaussian, or depends on the signal",
     data.name = name,
     checks = stats::setNames(
       apply(simulated >= seen, 1L, tail_share), names(seen)

@@ -27,7 +27,8 @@
 #' plot(ngca_region(ngca(ngca_sim("gamma", 500, 5)$x, 2), type = "wald"))
 #' plot(ngca_region(ngca(ngca_sim(rexp, 200, 3)$x, 1), type = "wald"))
 #' @export
-plot.ngca_region <- function(x, view = NULL, components = NULL, top = 12L, ...) {
+plot.ngca_region <- function(x, view = NULL, components = NULL, top = 12L,
+                             ...) {
   fit <- x$fit
   spherical <- length(fit$center) == 3L && fit$rank == 3L && !is_certain(fit)
   if (is.null(view)) view <- if (spherical) "sphere" else "variables"

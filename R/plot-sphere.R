@@ -50,7 +50,7 @@ plot_sphere <- function(region, main = NULL, ...) {
   camera <- camera_facing(estimate + 0.4 * ifelse(estimate < 0, -1, 1))
   draw_globe(camera, variable_labels(fit))
   draw_estimate(outline %*% camera[, 1:2], estimate %*% camera[, 1:2])
-  what <- c("Direction of the coefficients", "Normal of the coefficients' plane")
+  what <- c("Direction of the coefficients", "Normal of the fitted plane")
   graphics::mtext(what[[fit$d]], 1L, 2, cex = graphics::par("cex"))
   graphics::par(mar = c(3.5, 3.8, 1, 1))
   plot_close_up(outline %*% camera_facing(estimate))
@@ -88,7 +88,8 @@ draw_globe <- function(camera, labels) {
 # The azimuthal view from the estimate, in which distance is the angle to it.
 plot_close_up <- function(seen) {
   sine <- sqrt(rowSums(seen[, 1:2]^2))
-  degrees <- seen[, 1:2] * atan2(sine, seen[, 3L]) / pmax(sine, 1e-300) * 180 / pi
+  angle <- atan2(sine, seen[, 3L]) * 180 / pi
+  degrees <- seen[, 1:2] * angle / pmax(sine, 1e-300)
   limits <- c(-1.1, 1.1) * max(abs(degrees), 1e-9)
   graphics::plot.new()
   frame <- open_frame(limits, limits, equal = TRUE)

@@ -132,7 +132,7 @@ print.summary.ngca <- function(x, digits = 3L, top = 20L, ...) {
     print(coefficient_table(x, digits, top), quote = FALSE, right = TRUE)
     hidden <- nrow(x$coefficients) - top
     paragraphs(
-      if (hidden > 0L) paste0("... and ", counted(hidden, "more variable"), "."),
+      if (hidden > 0L) paste("... and", counted(hidden, "more variable")),
       "", x$errors_note
     )
   }

@@ -32,7 +32,9 @@ results <- compare(
   function() ngca:::chf_evaluate(y, axes, 1L), function() double_sum(y, axes)
 )
 
-cases <- lapply(signal_names, function(name) seeded_case(name, 1000L, 10L, 1L)$x)
+cases <- lapply(signal_names, function(signal) {
+  seeded_case(signal, 1000L, 10L, 1L)$x
+})
 fit_all <- function(method) lapply(cases, ngca, 2L, method)
 results <- rbind(results, compare(
   "chf fits of the ten signals", "fastICA", function() fit_all("chf"),

@@ -91,7 +91,8 @@ static void sum_on_grid(workspace *ws, node_grid grid, double *out) {
       (ptrdiff_t)fmin(MAX_COPIES, ceil((double)cloud->n * flops / 1e3 /
                                        (double)(nodes + 2000)));
   grid_job job = {grid, count_blocks(copies, cloud->n),
-                  TAKE(ws, double, nodes *copies), out};
+                  TAKE(ws, double, nodes *copies), NULL};
+  job.out = out;
   run_tasks(ws, spread_block, &job, copies, flops * (double)job.spread_rows);
   const double scale = pow(ROOT_TWO_OVER_PI * grid.spacing, cloud->d);
   for (ptrdiff_t i = 0; i < nodes; i++) {

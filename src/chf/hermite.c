@@ -48,18 +48,35 @@ static char *powers_of(const term_table *terms, ptrdiff_t term) {
   return terms->powers + term * (terms->d + 1);
 }
 
-static void add_terms(term_table *terms, ptrdiff_t parent, int first_axis,
-                      int degree_left) {
-  for (int axis = terms->d - 1; axis >= first_axis; axis--) {
-    for (int power = 1; power <= degree_left; power++) {
-      const ptrdiff_t term = terms->count++;
-      memcpy(powers_of(terms, term), powers_of(terms, parent), terms->d);
-      powers_of(terms, term)[axis] = (char)(1 + power);
-      terms->parent[term] = parent;
-      terms->factor[term] = power + (ptrdiff_t)axis * (terms->degree + 1);
-      add_terms(terms, term, axis + 1, degree_left - power);
-    }
+static int compare_powers(const void *a, const void *b) { return strcmp(a, b); }
+
+static ptrdiff_t find_term(const term_table *terms, const char *powers) {
+  const char *found = bsearch(powers, terms->powers, terms->count, terms->d + 1,
+                              compare_powers);
+  return (found - terms->powers) / (terms->d + 1);
+}
+
+/* Counts up like an odometer whose digits may add up to the degree at most. */
+static void add_term(term_table *terms) {
+  char *powers = powers_of(terms, terms->count);
+  memcpy(powers, powers_of(terms, terms->count - 1), terms->d);
+  int degree = 0;
+  int last_used = 0;
+  for (int axis = 0; axis < terms->d; axis++) {
+    degree += powers[axis] - 1;
+    last_used = powers[axis] > 1 ? axis : last_used;
   }
+  int axis = terms->d - 1;
+  if (degree == terms->degree) {
+    powers[last_used] = 1;
+    axis = last_used - 1;
+  }
+  const int power = (unsigned char)powers[axis];
+  powers[axis] = 1;
+  terms->parent[terms->count] = find_term(terms, powers);
+  terms->factor[terms->count] = power + (ptrdiff_t)axis * (terms->degree + 1);
+  powers[axis] = (char)(1 + power);
+  terms->count++;
 }
 
 static term_table list_terms(workspace *ws, int d) {
@@ -71,7 +88,9 @@ static term_table list_terms(workspace *ws, int d) {
                       TAKE(ws, ptrdiff_t, rank),
                       TAKE(ws, char, rank *(d + 1))};
   memset(terms.powers, 1, d);
-  add_terms(&terms, 0, 0, terms.degree);
+  while (terms.count < rank) {
+    add_term(&terms);
+  }
   return terms;
 }
 
@@ -136,8 +155,6 @@ static void add_moments(void *data, ptrdiff_t part, int worker) {
   }
 }
 
-static int compare_powers(const void *a, const void *b) { return strcmp(a, b); }
-
 /* The terms' weights in the value and in each slope, by the rule
  * f_k' = sqrt(k (1 - r^2)) f_(k - 1) - (1 - r) a f_k, less its second part. */
 static void weigh_terms(workspace *ws, hermite_job *job) {
@@ -153,13 +170,11 @@ static void weigh_terms(workspace *ws, hermite_job *job) {
   for (ptrdiff_t t = 0; t < rank; t++) {
     for (ptrdiff_t axis = 0; axis < d; axis++) {
       memcpy(lowered, powers_of(terms, t), d);
-      const int power = --lowered[axis];
+      const int power = (unsigned char)--lowered[axis];
       if (power == 0) {
         continue;
       }
-      const char *found =
-          bsearch(lowered, terms->powers, rank, d + 1, compare_powers);
-      const ptrdiff_t lower = (found - terms->powers) / (d + 1);
+      const ptrdiff_t lower = find_term(terms, lowered);
       for (ptrdiff_t f = 0; f < fields; f++) {
         double *weights = job->weights + f * rank * (d + 1);
         weights[lower + (axis + 1) * rank] =
@@ -193,8 +208,8 @@ static void read_block(void *data, ptrdiff_t task, int worker) {
 void transform_by_hermite(workspace *ws, const point_cloud *cloud,
                           double *out) {
   const ptrdiff_t d = cloud->d;
-  hermite_job job = {
-      .cloud = cloud, .terms = list_terms(ws, cloud->d), .out = out};
+  hermite_job job = {.cloud = cloud, .terms = list_terms(ws, cloud->d)};
+  job.out = out;
   const ptrdiff_t moments = job.terms.count * cloud->fields;
   job.scratch_size =
       BLOCK_ROWS * (job.terms.count + d * (job.terms.degree + 1));

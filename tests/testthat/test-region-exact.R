@@ -23,7 +23,8 @@ test_that("a ray finds the edge from any guess", {
       tolerance = 0.025
     )
   }
-  expect_identical(edge_along(function(basis) TRUE, centre, cbind(1), 1), pi / 2)
+  always <- function(basis) TRUE
+  expect_identical(edge_along(always, centre, cbind(1), 1), pi / 2)
 })
 
 test_that("a region fitted to noise allows any angle", {

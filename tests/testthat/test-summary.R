@@ -1,4 +1,4 @@
-test_that("the variable tests find the signal's variables and keep their level", {
+test_that("variable tests find the signal's variables and keep their level", {
   set.seed(1)
   p_values <- replicate(60, {
     x <- cbind(ngca_sim("clusters", 500, 2)$signal, matrix(rnorm(2000), 500))
