@@ -22,23 +22,22 @@ best_subspace <- function(fit, y) {
 exact_region <- function(fit, level) {
   y <- all_rows(fit)
   holds <- function(basis) exact_accepts(y, basis, level, fit$control$threads)
-  own <- fit$method == "efficient" && holds(fit$basis)
-  best <- if (own) {
+  accepted <- holds(fit$basis)
+  best <- if (accepted && fit$method == "efficient") {
     list(basis = fit$basis, acov = fit$details$acov)
   } else {
     best_subspace(fit, y)
   }
-  if (!own && !holds(best$basis)) {
-    best$basis <- fit$basis
-    best$acov <- diag(fit$rank)
-    if (!holds(fit$basis)) {
-      return(list(rows = y, centre = fit$basis, angle = NA_real_))
-    }
+  if (!accepted && !holds(best$basis) && !model_is_tenable(fit)) {
+    return(list(rows = y, centre = fit$basis, angle = NA_real_))
   }
   centre <- best$basis %*% polar_factor(crossprod(best$basis, fit$basis))
   guess <- crossprod(centre, best$acov %*% centre) / fit$n *
     stats::qchisq(level, fit$d * (fit$rank - fit$d))
-  c(list(rows = y), survey_region(holds, centre, guess, fit$basis))
+  c(
+    list(rows = y, accepts_estimate = accepted),
+    survey_region(holds, centre, guess, fit$basis)
+  )
 }
 
 # Follows rays from the centre, along each axis of the Wald ellipsoid `guess`,

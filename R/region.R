@@ -7,10 +7,11 @@
 #' \eqn{q} by \eqn{d} Grassmann logarithm in whitened coordinates, whose
 #' singular values are the principal angles.
 #' \describe{
-#'   \item{`"exact"`}{The subspaces that [ngca_test()] accepts. It keeps its
-#'     level at any \eqn{n}, for any signal and whether or not the search
-#'     succeeded, and does not depend on the fit's method. It needs all the
-#'     rows. It assumes a Gaussian rest, and is empty if the data reject that.}
+#'   \item{`"exact"`}{The subspaces that [ngca_test()] accepts, and the fit.
+#'     It keeps its level at any \eqn{n}, for any signal and whether or not the
+#'     search succeeded. It does not depend on the fit's method, so a rough
+#'     estimate can lie apart from the rest of it. It needs all the rows. It
+#'     assumes a Gaussian rest, and is empty if the data reject that.}
 #'   \item{`"wald"`}{\eqn{n \, \mathrm{tr}(B D^{-1} B^T)} is at most a quantile
 #'     of chi-squared on \eqn{d q} degrees of freedom, with the \eqn{D} of
 #'     [ngca_acov()]. With the sandwich covariance, the region takes its shape
@@ -18,7 +19,7 @@
 #'     scaled chi-squared. For methods `"efficient"` and `"chf"`.}
 #'   \item{`"bootstrap"`}{The same shape from refits on resampled rows, and a
 #'     size that holds `level` of them; see [vcov.ngca()]. For any method.}
-#'   \item{`"auto"`}{`"exact"` if the fit holds its rows, has at most 20,000,
+#'   \item{`"auto"`}{`"exact"` if the fit holds its rows, has at most 10,000,
 #'     and the rest is not clearly at odds with the model (at the 0.5% level).
 #'     Otherwise `"wald"`, or `"bootstrap"` for the other methods.}
 #' }
@@ -80,7 +81,7 @@ ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
   )
 }
 
-most_exact_rows <- 20000L
+most_exact_rows <- 10000L
 
 default_region_type <- function(fit) {
   held <- !is.null(fit[["data"]]) || nrow(sample_rows(fit)) == fit$n
@@ -181,7 +182,8 @@ in_region <- function(region, basis) {
     )
     return(FALSE)
   }
-  is_certain(fit) || region_holds(region, basis)
+  is_estimate <- max(0, principal_angles(fit$basis, basis)) < 1e-7
+  (is_estimate && !is.na(region$angle)) || region_holds(region, basis)
 }
 
 region_holds <- function(region, basis) {
@@ -206,7 +208,10 @@ print.ngca_region <- function(x, ...) {
         ", by the sandwich covariance, which does not assume a Gaussian rest"
       }
     ),
-    describe_angle(x)
+    describe_angle(x),
+    if (isFALSE(x$accepts_estimate)) {
+      "The exact test is sharper than this estimate, and would reject it."
+    }
   )))
   invisible(x)
 }

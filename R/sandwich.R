@@ -38,6 +38,11 @@ score_equations <- function(fit, y) {
   frame <- fit$details$frame
   score <- score_values(fit$details$score, product(y, frame), rows = TRUE)
   h <- score$value
+  # An axis without a score has no equation. This one stands in for it, and
+  # takes its size from the fit's D.
+  for (k in which(colSums(h^2) == 0)) {
+    h[, k] <- score$jacobian[, k, k] <- 1
+  }
   turn <- crossprod(frame, fit$basis)
   slopes <- lapply(seq_len(d), function(k) {
     product(matrix(score$jacobian[, , k], n), turn)

@@ -26,9 +26,10 @@
 #'     that the method tends to. It uses at most 4,000 rows, and needs
 #'     \eqn{d (p - d)} to be at most 1,000 (200 for `"chf"`).}
 #'   \item{`"bootstrap"`}{Refits on resampled rows, for any method, under the
-#'     same weak assumptions. It needs all the rows, follows [set.seed()], runs
-#'     on the current `future::plan()` with the same result on any plan, and
-#'     reports through `progressr`.}
+#'     same weak assumptions. It errs on the wide side for weak or sharp-edged
+#'     signals. It needs all the rows, follows [set.seed()], runs on the current
+#'     `future::plan()` with the same result on any plan, and reports through
+#'     `progressr`.}
 #'   \item{`"auto"`}{`"model"`, unless the quick checks of
 #'     [ngca_gaussian_test()] reject it at the 2% level, and then `"sandwich"`.
 #'     Neither uses random numbers. Methods other than `"efficient"` and `"chf"`

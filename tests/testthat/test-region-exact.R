@@ -12,7 +12,7 @@ test_that("the exact region is what the exact test accepts", {
     if (size > 1.2 * region$angle) expect_false(held)
   }
   wald <- ngca_region(fit, 0.9, "wald", "model")
-  expect_equal(det(region$within) / det(wald$within), 1, tolerance = 0.8)
+  expect_lt(abs(log(det(region$within) / det(wald$within))) / 4, log(1.3))
 })
 
 test_that("a ray finds the edge from any guess", {
@@ -31,4 +31,17 @@ test_that("a region fitted to noise allows any angle", {
   set.seed(2)
   region <- ngca_region(ngca(matrix(rnorm(600), 200), 1), 0.999)
   expect_output(print(region), "90 degrees")
+})
+
+test_that("a region holds its estimate even when the test is sharper", {
+  set.seed(3)
+  x <- cbind(rbinom(300, 1, 0.3), rnorm(300), rnorm(300))
+  for (method in c("efficient", "chf")) {
+    fit <- ngca(x, 1, method)
+    region <- ngca_region(fit)
+    expect_true(in_region(region, fit))
+    expect_true(in_region(region, c(1, 0, 0)))
+    expect_false(in_region(region, c(1, 0.02, 0)))
+  }
+  expect_output(print(region), "sharper")
 })

@@ -27,13 +27,21 @@ test_that("a row's influence matches the change when it is left out", {
   )
 })
 
-test_that("the default stays valid when the rest depends on the signal", {
+test_that("axes that are pure noise get wide errors", {
+  set.seed(4)
+  fit <- ngca(cbind(rexp(500), matrix(rnorm(2500), 500)), 4)
+  spread <- diag(tilt_errors(fit, "sandwich", 20L)$factor)
+  expect_lt(spread[[1]], 0.01)
+  expect_gt(max(spread), 0.05)
+})
+
+test_that("the sandwich stays valid when the rest depends on the signal", {
   set.seed(3)
   for (method in c("efficient", "chf")) {
     scores <- replicate(80, {
       x <- dependent_rest(1000)
       fit <- ngca(x, 1, method, start = c(1, 0, 0, 0))
-      coef(fit)[-1] / sqrt(diag(vcov(fit)))[-1]
+      coef(fit)[-1] / sqrt(diag(vcov(fit, "sandwich")))[-1]
     })
     expect_lt(abs(mean(abs(scores) < qnorm(0.95)) - 0.9), 0.07)
   }
