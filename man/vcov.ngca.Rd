@@ -57,9 +57,10 @@ is not Gaussian or \code{d} is too small; the true subspace is then the one
 that the method tends to. It uses at most 4,000 rows, and needs
 \eqn{d (p - d)} to be at most 1,000 (200 for \code{"chf"}).}
 \item{\code{"bootstrap"}}{Refits on resampled rows, for any method, under the
-same weak assumptions. It needs all the rows, follows \code{\link[=set.seed]{set.seed()}}, runs
-on the current \code{future::plan()} with the same result on any plan, and
-reports through \code{progressr}.}
+same weak assumptions. It errs on the wide side for weak or sharp-edged
+signals. It needs all the rows, follows \code{\link[=set.seed]{set.seed()}}, runs on the current
+\code{future::plan()} with the same result on any plan, and reports through
+\code{progressr}.}
 \item{\code{"auto"}}{\code{"model"}, unless the quick checks of
 \code{\link[=ngca_gaussian_test]{ngca_gaussian_test()}} reject it at the 2\% level, and then \code{"sandwich"}.
 Neither uses random numbers. Methods other than \code{"efficient"} and \code{"chf"}

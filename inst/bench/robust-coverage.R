@@ -6,14 +6,15 @@ n <- 500L
 runs <- 100L
 
 with_rest <- function(rest) {
-  side <- sample(c(-1, 1), n, TRUE)
-  cbind(3 * side + rnorm(n), rest(matrix(rnorm(3L * n), n), side))
+  within <- rnorm(n)
+  signal <- sample(c(-3, 3), n, TRUE) + within
+  cbind(signal, rest(matrix(rnorm(3L * n), n), within), deparse.level = 0L)
 }
 
 rests <- list(
-  gaussian = function(z, side) z,
-  unequal_spread = function(z, side) z * (1 + side / 4),
-  missed_component = function(z, side) cbind(z[, -1L], runif(n))
+  gaussian = function(z, within) z,
+  unequal_spread = function(z, within) z * sqrt(1 + within^2),
+  missed_component = function(z, within) cbind(z[, -1L], runif(n))
 )
 
 one_run <- function(run, rest, method) {

@@ -1,7 +1,8 @@
-# Two clusters in the first column, and a rest that is wider in one of them.
+# Two clusters in the first column, and a rest that is wider at their edges.
 dependent_rest <- function(n, q = 3) {
-  side <- random_signs(n)
-  cbind(3 * side + rnorm(n), matrix(rnorm(n * q), n) * (1 + side / 4))
+  within <- rnorm(n)
+  rest <- matrix(rnorm(n * q), n) * sqrt(1 + within^2)
+  cbind(3 * random_signs(n) + within, rest)
 }
 
 # The fit's coefficients, projected on the span of `truth` in the inner product
