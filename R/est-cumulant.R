@@ -16,7 +16,8 @@
 #'   \eqn{t}, where \eqn{\phi} is the empirical characteristic function.
 #'
 #' Both take time in proportion to \eqn{n}: about \eqn{n p^4} and \eqn{n p^3}.
-#' They refuse more than 60 and 100 variables.
+#' They refuse more than 60 and 100 variables. With 1000 rows, both often miss a
+#' short-tailed signal among 20 or more.
 #'
 #' @section What is the authors' and what is ours:
 #' The criterion, the two families and the idea of iterating an eigenproblem are
@@ -27,7 +28,7 @@
 #' damping if \eqn{Q} fails to rise. Each Hessian is multiplied by
 #' \eqn{|\phi(t)|}, since it is noisy where \eqn{\phi} is small. The points are
 #' spread evenly over a sphere; a second fit then uses as many points inside the
-#' first fit's subspace, or inside `start`.
+#' first fit's subspace, or inside `start`, at 0.8 times the radius.
 #'
 #' @section Settings:
 #' \describe{

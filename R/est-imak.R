@@ -13,7 +13,8 @@
 #' largest eigenvalues replaced by their mean, and scaled to trace \eqn{p}. The
 #' first is \eqn{I}, or the projector on `start`. The estimate is the span of
 #' the last metric's leading eigenvectors. Time grows as \eqn{n} times the
-#' square of `kernels`.
+#' square of `kernels`. Beyond about 15 variables the first kernels often miss a
+#' symmetric signal; a `start` from another method helps.
 #'
 #' @section What is the authors' and what is ours:
 #' The functions, the ratio and the metric's update are the authors', as Bean

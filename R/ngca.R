@@ -42,6 +42,9 @@
 #'   start from.
 #' @param rank Fit inside this many leading principal components of the
 #'   unscaled variables. This allows more variables than rows.
+#' @param sparse Whether to look for a signal on few variables, and give the
+#'   others zero weight. This too allows more variables than rows; see
+#'   [ngca-sparse].
 #' @param na.action What to do with incomplete rows, as in [lm()].
 #' @param keep_data Whether the fit keeps a reference to the data (never a
 #'   copy). Use `FALSE`, or set `fit$data <- NULL`, for a small saved fit.
@@ -79,7 +82,7 @@ ngca <- function(x, ...) UseMethod("ngca")
 #' @rdname ngca
 #' @export
 ngca.default <- function(x, d = NULL, method = "efficient", ..., center = NULL,
-                         cov = NULL, start = NULL, rank = NULL,
+                         cov = NULL, start = NULL, rank = NULL, sparse = FALSE,
                          na.action = getOption("na.action"), keep_data = TRUE,
                          threads = default_threads()) {
   task <- new_task(d, method, list(...), start, threads)
@@ -88,8 +91,11 @@ ngca.default <- function(x, d = NULL, method = "efficient", ..., center = NULL,
   started <- proc.time()[["elapsed"]]
   table <- complete_table(as_table(x), na.action, threads)
   table$started <- started
-  whitening <- whiten_source(table, center, cov, rank, threads)
-  fit <- fit_source(table, whitening, task)
+  fit <- if (check_flag(sparse)) {
+    fit_sparse(table, task, c(center, cov, rank))
+  } else {
+    fit_source(table, whiten_source(table, center, cov, rank, threads), task)
+  }
   fit["data"] <- list(if (keep_data) table$data)
   fit$na.action <- table$na.action
   fit$call <- generic_call(match.call())

@@ -27,7 +27,7 @@ describe_size <- function(fit) {
   paste0(
     counted(fit$d, "component"), if (fit$d_chosen) " (chosen from the data)",
     " in ", counted(p, "variable"),
-    if (fit$rank < p) paste0(" (rank ", fit$rank, ")"),
+    if (fit$rank < p && is.null(fit$sparse)) paste0(" (rank ", fit$rank, ")"),
     ", from ", counted(fit$n, "row"),
     if (!is.null(fit$shards)) paste(" in", counted(fit$shards, "shard"))
   )
@@ -50,6 +50,7 @@ fit_notes <- function(fit) {
         "The fit did not converge in ", counted(fit$iterations, "iteration"), "."
       )
     },
+    describe_selection(fit),
     describe_support(fit),
     describe_lone_rows(fit)
   )

@@ -52,3 +52,11 @@ ENTRY(margin_nodes, 0, void)
 ENTRY(margin_sums, 5, SEXP data, SEXP center, SEXP map, SEXP log_ratios,
       SEXP threads)
 ENTRY(judge_margins, 3, SEXP counts, SEXP n, SEXP choices)
+
+/* ffi_sparse.c */
+ENTRY(screen_pairs, 5, SEXP x, SEXP cumulants, SEXP leads, SEXP keep,
+      SEXP threads)
+ENTRY(climb_sets, 5, SEXP x, SEXP sets, SEXP directions, SEXP index,
+      SEXP threads)
+ENTRY(extend_sets, 5, SEXP x, SEXP sets, SEXP directions, SEXP index,
+      SEXP threads)

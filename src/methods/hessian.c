@@ -6,6 +6,9 @@
 #include "methods/low_rank.h"
 #include "simd/kernels.h"
 
+/* Inside the subspace all of a point's length acts on the signal. */
+static const double INNER_SHARE = 0.8;
+
 /* Sums of cos(t'y), then of sin(t'y), times the pair products, y and 1: one
  * column for each wave. */
 static double *wave_sums(workspace *ws, const method_input *in, ptrdiff_t count,
@@ -70,7 +73,8 @@ static int fit_at_points(workspace *ws, const method_input *in,
   double *matrices = TAKE(ws, double, 2 * count * p * p);
   adapted_directions(ws, in->p, in->d, around, 1, around ? count : 0, count,
                      points);
-  scale_values(p * count, settings->radius, points);
+  scale_values(p * count, settings->radius * (around ? INNER_SHARE : 1),
+               points);
   const double *sums = wave_sums(ws, in, count, points);
   for (ptrdiff_t k = 0; k < count; k++) {
     hessian_parts(in, sums + k * terms, sums + (count + k) * terms,

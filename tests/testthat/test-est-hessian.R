@@ -16,7 +16,7 @@ test_that("the fit is stationary for numerical Hessians of log phi", {
   hessians <- apply(points, 2, function(t) {
     weighted_hessian(1.2 * t / sqrt(sum(t^2)))
   }, simplify = FALSE)
-  fit <- raw_fit("hessian", y, 2, points = 5, radius = 1.2, start = start)
+  fit <- raw_fit("hessian", y, 2, points = 5, radius = 1.5, start = start)
   parts <- c(lapply(hessians, Re), lapply(hessians, Im))
   scatter <- low_rank_scatter(parts, fit$basis)
   expect_same_span(fit$basis, leading_vectors(scatter, 2))

@@ -1,0 +1,113 @@
+# The standardised columns of a table, read a block of rows at a time so that
+# neither a copy of the data nor a p by p matrix is needed.
+
+over_row_blocks <- function(table, pass) {
+  size <- max(2^21 %/% length(table$columns), 1)
+  lapply(seq(1, table$n, by = size), function(first) {
+    pass(seq(first, min(first + size - 1, table$n)))
+  })
+}
+
+# Adds each column's `center` and `scale`, which is 0 for a constant one.
+standardise_table <- function(table, threads) {
+  half_range <- table$range[2L, ] / 2 - table$range[1L, ] / 2
+  table$center <- table$range[1L, ] + half_range
+  table$scale <- 1 / pmax(half_range, 1e-300)
+  table$threads <- threads
+  means <- Reduce(`+`, over_row_blocks(table, function(rows) {
+    block <- standard_rows(table, rows)
+    cbind(colSums(block), colSums(block * block))
+  })) / table$n
+  table$center <- table$center + means[, 1L] / table$scale
+  sd <- sqrt(pmax(means[, 2L] - means[, 1L]^2, 0)) / table$scale
+  varying <- which(sd > double_rounding * abs(table$center))
+  if (length(varying) == 0L) {
+    abort("Every column is constant.")
+  }
+  report_rank(list(sd = sd, varying = varying, values = varying), table$names)
+  table$scale <- replace(0 * sd, varying, 1 / sd[varying])
+  table
+}
+
+standard_rows <- function(table, rows) {
+  map_rows(table_rows(table, rows), table$center, table$scale, table$threads)
+}
+
+standard_columns <- function(table, variables) {
+  map_rows(
+    table_columns(table, variables), table$center[variables],
+    table$scale[variables], table$threads
+  )
+}
+
+# The mean products of the columns of `a` with the standardised ones.
+mean_products <- function(table, a) {
+  Reduce(`+`, over_row_blocks(table, function(rows) {
+    cross_product(a[rows, , drop = FALSE], standard_rows(table, rows))
+  })) / table$n
+}
+
+row_norms <- function(table) {
+  unlist(over_row_blocks(table, function(rows) {
+    rowSums(standard_rows(table, rows)^2)
+  }))
+}
+
+# The rows to search, spread over all lengths whatever their order in the data.
+search_rows <- function(table) {
+  count <- min(max(1e7 %/% length(table$columns), 2000), 20000)
+  if (table$n <= count) {
+    return(seq_len(table$n))
+  }
+  sort(order(row_norms(table))[even_positions(table$n, count)])
+}
+
+# The standardised residuals of `x` on 1 and `scores`, for the `variables` that
+# have any, with their `scale`.
+residual_columns <- function(x, scores) {
+  basis <- qr.Q(qr(cbind(1, scores)))
+  x <- x - product(basis, cross_product(basis, x))
+  variance <- colMeans(x * x)
+  variables <- which(variance > 1e-6)
+  scale <- 1 / sqrt(variance[variables])
+  x <- map_rows(table_columns(as_table(x), variables), 0 * scale, scale, 1L)
+  list(x = x, variables = variables, scale = scale)
+}
+
+# Each column's rounding step in standard deviations: 0 if it has no ties, or so
+# few values that they are its shape rather than its precision.
+rounding_steps <- function(table) {
+  x <- standard_rows(table, search_rows(table))
+  steps <- apply(x, 2L, function(column) {
+    values <- unique(column)
+    tied <- length(values) > 2L && length(values) < 0.9 * length(column)
+    if (tied) stats::median(diff(sort(values))) else 0
+  })
+  ifelse(steps < 1.2, steps, 0)
+}
+
+# A search along the variables' own axes would take the lattice of a rounded one
+# for signal, so it sees that column with just enough noise to fill the gaps.
+# The noise follows the rows' and columns' values, not their order.
+blur_rounding <- function(table) {
+  steps <- rounding_steps(table)
+  rounded <- which(steps > 0)
+  if (length(rounded) == 0L) {
+    return(table)
+  }
+  x <- standard_columns(table, rounded)
+  size <- length(rounded) + 30L
+  noise <- t(quasi_directions(size, table$n)[
+    rank(signif(colMeans(abs(x)), 9L), ties.method = "first"),
+    rank(signif(row_norms(table), 9L), ties.method = "first"),
+    drop = FALSE
+  ])
+  x <- scale(x + noise * rep(0.45 * sqrt(size) * steps[rounded], each = table$n))
+  part <- matrix(0, NROW(table$parts[[1L]]), length(rounded))
+  part[data_rows(table, seq_len(table$n)), ] <- x * sqrt(table$n / (table$n - 1))
+  table$columns[rounded] <- sum(vapply(table$parts, NCOL, 0L)) + seq_along(rounded)
+  table$parts <- c(table$parts, list(part))
+  table$center[rounded] <- 0
+  table$scale[rounded] <- 1
+  table
+}

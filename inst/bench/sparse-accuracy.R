@@ -1,0 +1,32 @@
+# How far in p `sparse = TRUE` follows each signal at n = 1000, and its gain on
+# the dense fit at p = 50. Takes about half an hour.
+source("inst/bench/common.R")
+source("inst/bench/sparse-cases.R")
+
+measure_run <- function(run, signal, p) {
+  case <- sparse_case(signal, 1000, p, run)
+  fit <- suppressWarnings(ngca(case$x, 2, sparse = TRUE))
+  dense <- if (p == 50) suppressWarnings(ngca(case$x, 2))
+  c(
+    error = score_error(case, fit),
+    dense = if (p == 50) score_error(case, dense) else NA,
+    exact = setequal(fit$sparse$variables, case$variables)
+  )
+}
+
+measure <- function(signal, p, runs = 10) {
+  found <- vapply(seq_len(runs), measure_run, numeric(3), signal, p)
+  data.frame(
+    signal, p, runs,
+    recovered = sum(found["error", ] < 0.05),
+    exact_variables = sum(found["exact", ]),
+    median_error = median(found["error", ]),
+    dense_error = median(found["dense", ])
+  )
+}
+
+cells <- expand.grid(
+  signal = signal_names, p = c(50, 500, 2000, 20000), stringsAsFactors = FALSE
+)
+results <- do.call(rbind, do.call(Map, c(measure, cells)))
+save_results(results, "sparse-accuracy", timed = FALSE)
