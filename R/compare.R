@@ -68,6 +68,10 @@ check_comparison <- function(methods, settings) {
     abort("`methods` must be one or more distinct names of methods.")
   }
   for (method in methods) check_choice(method, known, "methods")
+  check_settings(settings, methods)
+}
+
+check_settings <- function(settings, methods) {
   named <- sum(unique(names(settings)) %in% methods) == length(settings)
   if (!is.list(settings) || !named || !all(vapply(settings, is.list, NA))) {
     abort("`settings` must be a list of lists, named by the methods compared.")
@@ -121,7 +125,8 @@ plot.ngca_comparison <- function(x, ...) {
   graphics::par(cex = 0.85, mar = c(4.6, 0.5, 2, 0.5), oma = c(0, 4.5, 2, 0))
   method_dots(table$negentropy, table$converged, "Negentropy", "nats")
   method_axis(2L, table$method)
-  method_dots(pmax(table$seconds, 1e-4), table$converged, "Time", "seconds", "x")
+  seconds <- pmax(table$seconds, 1e-4)
+  method_dots(seconds, table$converged, "Time", "seconds", "x")
   angle_grid(x$angles[best_last, rev(best_last), drop = FALSE])
   graphics::title(..., outer = TRUE)
   invisible(x)

@@ -1,10 +1,15 @@
 # The response of pfc(), and the functions of it on which x is regressed.
 
-# A factor, or a numeric vector or matrix.
-check_response <- function(y, n) {
+as_response <- function(y) {
   if (is.data.frame(y)) y <- if (ncol(y) == 1L) y[[1L]] else as.matrix(y)
   if (NCOL(y) == 1L && is.matrix(y) && !is.numeric(y)) y <- drop(y)
   if (is.null(dim(y)) && (is.character(y) || is.logical(y))) y <- factor(y)
+  y
+}
+
+# A factor, or a numeric vector or matrix.
+check_response <- function(y, n) {
+  y <- as_response(y)
   if (!is.factor(y) && !is_numeric_column(y)) {
     abort("`y` must be a factor, or a numeric vector or matrix.")
   }

@@ -102,12 +102,17 @@ blur_rounding <- function(table) {
     rank(signif(row_norms(table), 9L), ties.method = "first"),
     drop = FALSE
   ])
-  x <- scale(x + noise * rep(0.45 * sqrt(size) * steps[rounded], each = table$n))
-  part <- matrix(0, NROW(table$parts[[1L]]), length(rounded))
-  part[data_rows(table, seq_len(table$n)), ] <- x * sqrt(table$n / (table$n - 1))
-  table$columns[rounded] <- sum(vapply(table$parts, NCOL, 0L)) + seq_along(rounded)
+  spread <- 0.45 * sqrt(size) * steps[rounded]
+  replace_columns(table, rounded, x + noise * rep(spread, each = table$n))
+}
+
+replace_columns <- function(table, columns, x) {
+  part <- matrix(0, NROW(table$parts[[1L]]), length(columns))
+  part[data_rows(table, seq_len(table$n)), ] <- x
+  before <- sum(vapply(table$parts, NCOL, 0L))
+  table$columns[columns] <- before + seq_along(columns)
   table$parts <- c(table$parts, list(part))
-  table$center[rounded] <- 0
-  table$scale[rounded] <- 1
+  table$center[columns] <- colMeans(x)
+  table$scale[columns] <- 1 / sqrt(colMeans(x * x) - colMeans(x)^2)
   table
 }

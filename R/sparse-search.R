@@ -37,7 +37,8 @@ sparse_seed <- function(x, costs, control) {
 
 # The bounded waves miss rare outliers, so the cumulants' favourites go too.
 single_seeds <- function(x, control) {
-  beam <- climb_beam(x, rbind(seq_len(ncol(x))), matrix(1, 1L, ncol(x)), control)
+  singles <- rbind(seq_len(ncol(x)))
+  beam <- climb_beam(x, singles, matrix(1, 1L, ncol(x)), control)
   chosen <- union(utils::head(beam$sets[1L, ], 5L), seq_len(min(ncol(x), 5L)))
   lapply(chosen, function(variable) list(variables = variable, weights = 1))
 }
@@ -76,7 +77,9 @@ screened_pairs <- function(x, cumulants, leads, count, control) {
 
 # A beam has `sets` and `directions`, one in each column, best first.
 climb_beam <- function(x, sets, directions, control) {
-  beam <- .Call(C_climb_sets, x, sets, directions, wave_index(), control$threads)
+  beam <- .Call(
+    C_climb_sets, x, sets, directions, wave_index(), control$threads
+  )
   best <- order(-beam$values)
   sorted <- matrix(sets[order(col(sets), sets)], nrow(sets))
   best <- best[!duplicated(asplit(sorted, 2L)[best])]
@@ -94,11 +97,10 @@ extend_beam <- function(x, beam, width, control) {
   )
   found <- additions > 0
   parents <- col(additions)[found]
+  added <- as.integer(additions[found])
   list(
-    sets = rbind(beam$sets[, parents, drop = FALSE], as.integer(additions[found])),
-    directions = rbind(
-      beam$directions[, parents, drop = FALSE], numeric(length(parents))
-    )
+    sets = rbind(beam$sets[, parents, drop = FALSE], added, deparse.level = 0),
+    directions = rbind(beam$directions[, parents, drop = FALSE], 0 * added)
   )
 }
 

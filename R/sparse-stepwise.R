@@ -42,7 +42,8 @@ addition_log_p <- function(table, model) {
   }
   basis <- cbind(y, sqrt(n) * qr.Q(factors)[, seq_len(d)])
   squares <- mean_products(table, basis)^2
-  residual <- (table$scale > 0) - colSums(squares[seq_len(size), , drop = FALSE])
+  total <- table$scale > 0
+  residual <- total - colSums(squares[seq_len(size), , drop = FALSE])
   explained <- colSums(squares[size + seq_len(d), , drop = FALSE]) / residual
   stats::pbeta(
     ifelse(residual > 1e-8, explained, 0), d / 2, (n - size - 1 - d) / 2,

@@ -2,13 +2,13 @@
 # more, and may show only through its dependence on the components found.
 
 # Products of Hermite polynomials of the white columns `y`, for each total
-# degree from 0 to 3. They are orthonormal for Gaussian columns.
+# degree from 0 to 3.
 hermite_products <- function(y) {
   powers <- as.matrix(expand.grid(rep(list(0:3), ncol(y))))
   powers <- powers[rowSums(powers) <= 3L, , drop = FALSE]
   terms <- lapply(seq_len(ncol(y)), function(j) {
     u <- y[, j]
-    cbind(1, u, (u^2 - 1) / sqrt(2), (u^3 - 3 * u) / sqrt(6))[, powers[, j] + 1L]
+    cbind(1, u, u * u - 1, u * (u * u - 3))[, powers[, j] + 1L]
   })
   list(values = Reduce(`*`, terms), degree = rowSums(powers))
 }
@@ -56,7 +56,7 @@ set_worth <- function(variables, x, d, control) {
 # The best set for one more component, among `variables` with up to two others.
 best_widening <- function(x, variables, scores, control) {
   once <- widened_sets(x, variables, scores, 8L)
-  twice <- lapply(utils::head(once, 3L), widened_sets, x = x, scores, count = 4L)
+  twice <- lapply(utils::head(once, 3L), widened_sets, x = x, scores, 4L)
   sets <- c(list(variables), once, unlist(twice, recursive = FALSE))
   worth <- vapply(sets, set_worth, 0, x, ncol(scores) + 1L, control)
   if (any(is.finite(worth))) sets[[which.max(worth)]]

@@ -21,8 +21,8 @@
 #' regressed on the signal's estimated score \eqn{h(v)}. If \eqn{j} plays no
 #' part, then
 #' \deqn{R^2 \sim \mathrm{Beta}\{d / 2, (n - |S| - d - 1) / 2\}.}
-#' Variables are dropped by Wald's test. Both tests have level \eqn{0.05 / p}, so
-#' about one fit in twenty has a needless variable, and a variable with a very
+#' Variables are dropped by Wald's test. Both tests have level \eqn{0.05 / p},
+#' so a fit now and then has a needless variable, and a variable with a very
 #' small weight may be left out. The tests take the other variables to be
 #' Gaussian given \eqn{S}; where they are not, more of them are chosen.
 #'
@@ -39,7 +39,7 @@
 #' * All pairs are screened while \eqn{np^2 \le 10^{10}} times `effort`. Past
 #'   that, one of each pair must be among the most non-Gaussian variables.
 #' * The search copies at most 20,000 rows, or 2,000 of very wide data. The
-#'   tests and the fit use all the rows.
+#'   tests and the fit use all the rows, and copy the columns that they fit.
 #' * The tests stop adding variables at 50, or \eqn{n / 5}. Without `d`, at most
 #'   10 components are found. `print()` says if a limit was reached.
 #' * `center`, `cov`, `start` and `rank` cannot be given.
@@ -48,8 +48,8 @@
 #' `fit$sparse` has the positions of the chosen `variables`, the tests' overall
 #' `level`, and `complete`, which is `FALSE` if a limit stopped the selection.
 #' The fit's `rank` is the number of variables chosen, and its Gaussian part in
-#' [coef.ngca()] lies among them. [predict.ngca()] uses only those variables'
-#' values. `fitted()` gives the signal part of every variable.
+#' [coef.ngca()] lies among them. [predict.ngca()] reads only the chosen
+#' variables, while `fitted()` gives the signal part of every one.
 #'
 #' @section Inference:
 #' Standard errors, intervals and regions are refused, because the same rows
@@ -82,7 +82,9 @@ fit_sparse <- function(table, task, whitening_arguments) {
   table <- standardise_table(table, control$threads)
   model <- select_variables(blur_rounding(table), task$d, control)
   variables <- sort(model$variables)
-  whitening <- sparse_whitening(table, variables)
+  # Even a fit with no components needs a variable to whiten.
+  whitened <- if (length(variables)) variables else which.max(table$scale > 0)
+  whitening <- sparse_whitening(table, whitened)
   d_chosen <- is.null(task$d)
   task$d <- ncol(model$scores)
   if (task$d > 0L) {
@@ -93,7 +95,7 @@ fit_sparse <- function(table, task, whitening_arguments) {
   fit <- fit_source(table, whitening, task)
   fit[c("evidence", "d_chosen")] <- list(model$evidence, d_chosen)
   fit$sparse <- list(
-    variables = stats::setNames(variables, table$names[variables])[task$d > 0L],
+    variables = stats::setNames(variables, table$names[variables]),
     level = selection_level, complete = model$complete
   )
   fit
@@ -168,25 +170,26 @@ select_variables <- function(table, d, control) {
 grow_components <- function(table, d, control) {
   rows <- search_rows(table)
   x <- standard_rows(table, rows)
-  model <- list(scores = matrix(0, table$n, 0L), complete = TRUE)
+  model <- list(
+    variables = integer(), scores = matrix(0, table$n, 0L), complete = TRUE
+  )
   evidence <- NULL
   most <- min(most_sparse_components, most_variables(table$n))
   for (k in seq_len(if (is.null(d)) most else d)) {
     larger <- add_component(table, model, x, rows, control)
-    if (is.null(larger)) {
-      if (!is.null(d)) check_count(d, 0L, k - 1L)
-      break
-    }
-    evidence <- rbind(evidence, component_evidence(table, larger, model, control))
-    if (is.null(d) && evidence$evidence[[k]] < evidence$cutoff[[k]]) {
-      break
-    }
+    if (is.null(larger)) break
+    verdict <- component_evidence(table, larger, model, control)
+    evidence <- rbind(evidence, verdict)
+    if (is.null(d) && verdict$evidence < verdict$cutoff) break
     model <- larger
   }
-  # Even a fit with no components needs a variable to whiten.
-  if (is.null(model$variables)) model$variables <- which.max(table$scale > 0)
   model$evidence <- evidence
-  if (is.null(d) && ncol(model$scores) == most) model$complete <- FALSE
+  if (is.null(d)) {
+    model$complete <- model$complete & ncol(model$scores) < most
+  } else {
+    # The components run out only at the data's rank.
+    check_count(d, 0L, ncol(model$scores))
+  }
   model
 }
 

@@ -22,7 +22,8 @@ outliers, and cannot see a signal whose fourth cumulants are zero.
 }
 
 Both take time in proportion to \eqn{n}: about \eqn{n p^4} and \eqn{n p^3}.
-They refuse more than 60 and 100 variables.
+They refuse more than 60 and 100 variables. With 1000 rows, both often miss a
+short-tailed signal among 20 or more.
 }
 \section{What is the authors' and what is ours}{
 
@@ -34,7 +35,7 @@ of \eqn{\sum M_k^2} and moves to those of \eqn{\sum M_k E E' M_k}, with
 damping if \eqn{Q} fails to rise. Each Hessian is multiplied by
 \eqn{|\phi(t)|}, since it is noisy where \eqn{\phi} is small. The points are
 spread evenly over a sphere; a second fit then uses as many points inside the
-first fit's subspace, or inside \code{start}.
+first fit's subspace, or inside \code{start}, at 0.8 times the radius.
 }
 
 \section{Settings}{

@@ -17,6 +17,7 @@ ngca(x, ...)
   cov = NULL,
   start = NULL,
   rank = NULL,
+  sparse = FALSE,
   na.action = getOption("na.action"),
   keep_data = TRUE,
   threads = default_threads()
@@ -45,6 +46,10 @@ start from.}
 
 \item{rank}{Fit inside this many leading principal components of the
 unscaled variables. This allows more variables than rows.}
+
+\item{sparse}{Whether to look for a signal on few variables, and give the
+others zero weight. This too allows more variables than rows; see
+\link{ngca-sparse}.}
 
 \item{na.action}{What to do with incomplete rows, as in \code{\link[=lm]{lm()}}.}
 

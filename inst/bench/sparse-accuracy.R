@@ -14,7 +14,7 @@ measure_run <- function(run, signal, p) {
   )
 }
 
-measure <- function(signal, p, runs = 10) {
+measure <- function(signal, p, runs = if (p > 2000) 5 else 10) {
   found <- vapply(seq_len(runs), measure_run, numeric(3), signal, p)
   data.frame(
     signal, p, runs,

@@ -1,6 +1,6 @@
-# Error rates around `sparse = TRUE`: how often it finds signal in noise, and the
-# coverage of 95% regions when half the rows choose the variables and the other
-# half fit them. Takes about five minutes.
+# Error rates around `sparse = TRUE`: how often it finds signal in noise, and
+# the coverage of 95% regions when half the rows choose the variables and the
+# other half fit them. Takes about five minutes.
 source("inst/bench/common.R")
 source("inst/bench/sparse-cases.R")
 

@@ -12,5 +12,6 @@ test_that("a component that shows only given the first is found", {
   x[, 1] <- runif(500, -1, 1)
   x[, 60] <- x[, 60] + x[, 1]^2 * 2
   x <- standardised(x)
-  expect_setequal(best_widening(x, 1L, x[, 1, drop = FALSE], quick_control), c(1, 60))
+  wider <- best_widening(x, 1L, x[, 1, drop = FALSE], quick_control)
+  expect_setequal(wider, c(1, 60))
 })
