@@ -26,8 +26,8 @@ To add variable \eqn{j}, its residual from a regression on \eqn{S} is
 regressed on the signal's estimated score \eqn{h(v)}. If \eqn{j} plays no
 part, then
 \deqn{R^2 \sim \mathrm{Beta}\{d / 2, (n - |S| - d - 1) / 2\}.}
-Variables are dropped by Wald's test. Both tests have level \eqn{0.05 / p}, so
-about one fit in twenty has a needless variable, and a variable with a very
+Variables are dropped by Wald's test. Both tests have level \eqn{0.05 / p},
+so a fit now and then has a needless variable, and a variable with a very
 small weight may be left out. The tests take the other variables to be
 Gaussian given \eqn{S}; where they are not, more of them are chosen.
 
@@ -46,7 +46,7 @@ search.
 \item All pairs are screened while \eqn{np^2 \le 10^{10}} times \code{effort}. Past
 that, one of each pair must be among the most non-Gaussian variables.
 \item The search copies at most 20,000 rows, or 2,000 of very wide data. The
-tests and the fit use all the rows.
+tests and the fit use all the rows, and copy the columns that they fit.
 \item The tests stop adding variables at 50, or \eqn{n / 5}. Without \code{d}, at most
 10 components are found. \code{print()} says if a limit was reached.
 \item \code{center}, \code{cov}, \code{start} and \code{rank} cannot be given.
@@ -58,8 +58,8 @@ tests and the fit use all the rows.
 \code{fit$sparse} has the positions of the chosen \code{variables}, the tests' overall
 \code{level}, and \code{complete}, which is \code{FALSE} if a limit stopped the selection.
 The fit's \code{rank} is the number of variables chosen, and its Gaussian part in
-\code{\link[=coef.ngca]{coef.ngca()}} lies among them. \code{\link[=predict.ngca]{predict.ngca()}} uses only those variables'
-values. \code{fitted()} gives the signal part of every variable.
+\code{\link[=coef.ngca]{coef.ngca()}} lies among them. \code{\link[=predict.ngca]{predict.ngca()}} reads only the chosen
+variables, while \code{fitted()} gives the signal part of every one.
 }
 
 \section{Inference}{
