@@ -63,6 +63,17 @@ prediction_terms <- function(frame, data_names) {
   terms
 }
 
+# A function's frame may hold the data, and would be saved with the terms. Plain
+# columns have no need of it.
+without_environment <- function(terms) {
+  variables <- as.list(attr(terms, "variables"))[-1L]
+  plain <- all(vapply(variables, is.name, NA))
+  if (plain && length(variables) == length(attr(terms, "from_data"))) {
+    environment(terms) <- topenv(environment(terms))
+  }
+  terms
+}
+
 new_term_columns <- function(terms, newdata) {
   newdata <- formula_data(newdata)
   needed <- attr(terms, "from_data")

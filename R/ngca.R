@@ -28,6 +28,19 @@
 #' message. A direction counts as collinear when it varies no more than the
 #' rounding of the numbers can explain, or by under `1e-9` of their spread.
 #'
+#' @section Large data:
+#' The data are read in place. From about 20,000 rows the default method searches
+#' a subsample, takes Newton steps on all the rows, and looks in all of them for
+#' signals too weak for the subsample. The rule above then uses the subsample's
+#' scores, and leaves such weak components on their own axes. Method `"chf"` fits
+#' at most a million rows and the others 100,000; past that they take an even
+#' subsample, and `print()` says so.
+#'
+#' A fit takes at most 2,000 variables. With `rank`, either the rows or the
+#' variables must number at most 5,000. In interactive sessions a fit that has
+#' run for two seconds reports its passes; `options(ngca.progress = TRUE)` or
+#' `FALSE` turns that on or off everywhere.
+#'
 #' @param x A numeric matrix (also a `ts` or a `Matrix`) or data frame, with a
 #'   row for each observation.
 #' @param d The number of components, from 0 to the rank of the data. By default
@@ -60,11 +73,13 @@
 #'   \item{`negentropy`}{Each component's distance from the Gaussian, in nats.}
 #'   \item{`evidence`}{Each component's evidence, and the cutoff that Gaussian
 #'     noise seldom passes.}
+#'   \item{`lone_rows`}{For each component, the few rows that alone make it, if
+#'     any.}
 #'   \item{`converged`, `iterations`}{How the estimator ended.}
 #'   \item{`n`, `rank`, `na.action`}{The rows fitted, their rank, and the rows
 #'     left out.}
 #' }
-#' @seealso [coef.ngca()], [predict.ngca()]
+#' @seealso [coef.ngca()], [predict.ngca()], [ngca_shards()]
 #' @references Bean, D. M. (2014). *Non-Gaussian Component Analysis*. PhD
 #'   thesis, University of California, Berkeley.
 #'   <https://escholarship.org/uc/item/2s32627s>
@@ -117,6 +132,9 @@ ngca.formula <- function(formula, data, d = NULL, subset,
   frame <- formula_frame(formula, data, call$subset)
   fit <- ngca.default(term_columns(frame), d, ..., na.action = na.action)
   fit$terms <- prediction_terms(frame, names(data))
+  if (is.null(fit[["data"]])) {
+    fit$terms <- without_environment(fit$terms)
+  }
   fit$call <- generic_call(call)
   fit
 }

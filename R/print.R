@@ -46,9 +46,8 @@ fit_notes <- function(fit) {
       )
     },
     if (!fit$converged) {
-      paste0(
-        "The fit did not converge in ", counted(fit$iterations, "iteration"), "."
-      )
+      steps <- counted(fit$iterations, "iteration")
+      paste0("The fit did not converge in ", steps, ".")
     },
     describe_selection(fit),
     describe_support(fit),
@@ -81,7 +80,11 @@ describe_lone_rows <- function(fit) {
   notes <- vapply(lone, function(rows) {
     paste(plural(length(rows), "row"), toString(rows))
   }, "")
-  utils::head(paste0(names(lone), " is due to ", notes, " alone.",
-    recycle0 = TRUE
-  ), 10L)
+  notes <- paste0(names(lone), " is due to ", notes, " alone.", recycle0 = TRUE)
+  if (length(notes) <= 5L) {
+    return(notes)
+  }
+  c(notes[1:4], paste(
+    "A few rows also make", toString(names(lone)[-(1:4)]), "(see `$lone_rows`)."
+  ))
 }

@@ -87,6 +87,9 @@ shard_label <- function(shards, i) {
 }
 
 table_summary <- function(table, threads) {
+  if (length(table$columns) > most_principal_order) {
+    abort("shards may have at most ", most_principal_order, " columns.")
+  }
   list(
     moments = table_moments(table, threads), names = table$names,
     n_omitted = table$n_omitted, fingerprint = fingerprint(table),

@@ -103,6 +103,9 @@ take_start <- function(tall, start) {
 # The directions that a subsample supports, refined on all the rows.
 sample_directions <- function(tall, d) {
   report_progress(tall$source, "searching a subsample")
+  if (length(unique(thin_rows(tall$held$y, tall$sizes$quick)[, 1L])) == 1L) {
+    return(new_directions(diag(1, tall$whitening$rank, 0L), 0, NULL))
+  }
   search <- if (!is.null(d)) search_sample(tall, tall$sizes$quick, d)
   if (is.null(d) || ncol(search$start) < d) {
     search <- search_sample(tall, tall$sizes$wide, d)

@@ -62,10 +62,24 @@ check_enough_rows <- function(n, p) {
   }
 }
 
+# Whitening is cubic in the number of variables.
+most_dense_variables <- 2000L
+
+check_dense_size <- function(p) {
+  if (p > most_dense_variables) {
+    abort(
+      "A fit takes at most ", most_dense_variables, " variables, not ", p,
+      ". Use `rank = k` or `sparse = TRUE`.",
+      class = "ngca_too_wide"
+    )
+  }
+}
+
 whiten_estimated <- function(source, threads) {
   moments <- source$moments
   if (is.null(moments)) {
     check_enough_rows(source$n, sum(source$range[1L, ] < source$range[2L, ]))
+    check_dense_size(length(source$columns))
     moments <- table_moments(source, threads)
   }
   axes <- correlation_axes(moments)
@@ -91,6 +105,7 @@ whiten_known <- function(moments) {
 # The eigenvectors of the correlations of the columns that vary by more than
 # the rounding of their own size.
 correlation_axes <- function(moments, rounding = double_rounding) {
+  check_dense_size(length(moments$center))
   deviation <- sqrt(abs(diag(moments$cov)))
   sd <- deviation * moments$unit
   varying <- which(sd > rounding * abs(moments$center))

@@ -127,6 +127,7 @@ test_that("bad arguments say what is allowed", {
   expect_error(ngca(x, 1, "ica"), "efficient")
   expect_error(ngca(x, 1, "chf", 5), "must be named")
   expect_error(ngca(x, 1, threads = 0), "`threads` must be")
+  expect_error(ngca(diag(1L, 2003, 2001), 1), "at most 2000 variables")
   expect_error(ngca(matrix(1, 9, 2), 1), "Every column is constant")
   expect_error(
     ngca(matrix(rnorm(2400), 30), 2), "n = 30 for p = 80.*rank = k.*sparse"

@@ -42,3 +42,11 @@ test_that("a fit of another format is refused", {
   fit$format_version <- 99L
   expect_error(predict(fit), "another version")
 })
+
+test_that("a formula fit without its data saves none of them", {
+  saved_size <- function(n) {
+    frame <- as.data.frame(plain_data(n))
+    length(serialize(ngca(~., frame, 2, keep_data = FALSE), NULL))
+  }
+  expect_lt(saved_size(1e5), 1e5 * 5 * 8 / 10)
+})

@@ -51,3 +51,16 @@ test_that("progress is reported when asked for", {
   on.exit(options(old))
   expect_match(capture_messages(ngca(sim$x, 2)), "on all rows", all = FALSE)
 })
+
+test_that("a signal that the subsample misses altogether is found", {
+  rare <- cbind(a = seq_len(2e5) == 5, b = seq_len(2e5) == 70)
+  expect_setequal(unlist(ngca(rare)$lone_rows), c(5, 70))
+})
+
+test_that("a slow method fits a subsample, and says so", {
+  many <- ngca_sim("exponential", 1.2e5, 3)
+  thinned <- ngca(many$x, 2, "cumulant")
+  expect_match(printed(thinned), "subsample of 100,000 rows")
+  expect_lt(sim_error(many, thinned), 1e-3)
+  expect_white(predict(thinned))
+})
