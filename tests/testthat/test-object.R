@@ -2,7 +2,7 @@ x <- plain_data()
 
 test_that("a saved fit works in a new process", {
   skip_on_cran()
-  files <- replicate(2, tempfile())
+  files <- replicate(3, tempfile())
   on.exit(unlink(files))
   fits <- lapply(every_method, function(method) ngca(x, 2, method))
   saveRDS(c(fits, list(ngca(~ scale(a) + b + c, x, 2))), files[1])
@@ -13,8 +13,8 @@ test_that("a saved fit works in a new process", {
     "library(ngca); files <- commandArgs(TRUE); use <-", deparse(use),
     "saveRDS(lapply(readRDS(files[1]), use), files[2])"
   )
-  writeLines(script, files[2])
-  system2(file.path(R.home("bin"), "Rscript"), shQuote(c(files[2], files)))
+  writeLines(script, files[3])
+  system2(file.path(R.home("bin"), "Rscript"), shQuote(files[c(3, 1, 2)]))
   expect_equal(readRDS(files[2]), lapply(readRDS(files[1]), use))
 })
 
