@@ -50,7 +50,7 @@ join_directions <- function(tall, found, weak) {
     covariance[strong, strong] <- found$covariance
     found$covariance <- covariance
     found$faint <- TRUE
-    found$tail <- newton_pass(tall, list(frame = found$frame))$tail
+    found$tail <- NULL
   }
   found
 }

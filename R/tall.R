@@ -159,7 +159,10 @@ tall_estimate <- function(tall, found) {
   held <- tall$held
   d <- ncol(found$frame)
   basis <- orthonormal_columns(found$frame)
-  extreme <- if (is.null(found$tail)) held else found$tail
+  extreme <- if (d == 0L) held else found$tail
+  if (is.null(extreme)) {
+    extreme <- newton_pass(tall, list(frame = found$frame))$tail
+  }
   details <- list(frame = found$frame)
   if (!is.null(found$covariance)) {
     dual <- found$frame %*% solve(crossprod(found$frame))

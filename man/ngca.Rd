@@ -72,6 +72,8 @@ An object of class \code{"ngca"}: a list that includes
 \item{\code{negentropy}}{Each component's distance from the Gaussian, in nats.}
 \item{\code{evidence}}{Each component's evidence, and the cutoff that Gaussian
 noise seldom passes.}
+\item{\code{lone_rows}}{For each component, the few rows that alone make it, if
+any.}
 \item{\code{converged}, \code{iterations}}{How the estimator ended.}
 \item{\code{n}, \code{rank}, \code{na.action}}{The rows fitted, their rank, and the rows
 left out.}
@@ -112,6 +114,21 @@ message. A direction counts as collinear when it varies no more than the
 rounding of the numbers can explain, or by under \code{1e-9} of their spread.
 }
 
+\section{Large data}{
+
+The data are read in place. From about 20,000 rows the default method searches
+a subsample, takes Newton steps on all the rows, and looks in all of them for
+signals too weak for the subsample. The rule above then uses the subsample's
+scores, and leaves such weak components on their own axes. Method \code{"chf"} fits
+at most a million rows and the others 100,000; past that they take an even
+subsample, and \code{print()} says so.
+
+A fit takes at most 2,000 variables. With \code{rank}, either the rows or the
+variables must number at most 5,000. In interactive sessions a fit that has
+run for two seconds reports its passes; \code{options(ngca.progress = TRUE)} or
+\code{FALSE} turns that on or off everywhere.
+}
+
 \examples{
 fit <- ngca(iris[1:4], d = 1)
 fit
@@ -125,5 +142,5 @@ thesis, University of California, Berkeley.
 \url{https://escholarship.org/uc/item/2s32627s}
 }
 \seealso{
-\code{\link[=coef.ngca]{coef.ngca()}}, \code{\link[=predict.ngca]{predict.ngca()}}
+\code{\link[=coef.ngca]{coef.ngca()}}, \code{\link[=predict.ngca]{predict.ngca()}}, \code{\link[=ngca_shards]{ngca_shards()}}
 }
