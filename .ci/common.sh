@@ -6,7 +6,7 @@ root=$PWD
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 mkdir "$scratch/library"
-export R_LIBS=$scratch/library LANG=C.UTF-8 LC_ALL=C.UTF-8
+export R_LIBS=$scratch/library LANG=C.UTF-8 LC_ALL=C.UTF-8 TZ=UTC
 export MAKEFLAGS=${MAKEFLAGS:--j2}
 
 step() { printf '\n== %s\n' "$*"; }

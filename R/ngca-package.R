@@ -14,5 +14,6 @@
 #' The option `ngca.threads` sets the default number of threads, which is 2.
 #' Results do not depend on it.
 #' @inherit ngca references
+#' @aliases ngca-package NULL
 #' @useDynLib ngca, .registration = TRUE, .fixes = "C_"
 "_PACKAGE"

@@ -2,7 +2,6 @@
 % Please edit documentation in R/ngca-package.R
 \docType{package}
 \name{ngca-package}
-\alias{ngca}
 \alias{ngca-package}
 \title{ngca: Non-Gaussian Component Analysis}
 \description{
