@@ -63,7 +63,7 @@ estimate_subspace <- function(y, task) {
   } else {
     estimators()[[task$method]]$fit(y, task$d, task$start, task$control)
   }
-  evidence <- if (is.null(chosen)) estimate$details$evidence else chosen$evidence
+  evidence <- (if (is.null(chosen)) estimate$details else chosen)$evidence
   if (is.null(evidence)) {
     evidence <- basis_evidence(y, estimate$basis, task$control)
   }

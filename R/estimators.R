@@ -35,8 +35,8 @@ estimators <- function() {
     ),
     sngca = list(
       label = "convex projection (SNGCA)",
-      control = sngca_control, fit = sngca_fit, max_p = 100L, standardises = TRUE,
-      max_rows = 100000L
+      control = sngca_control, fit = sngca_fit, max_p = 100L,
+      standardises = TRUE, max_rows = 100000L
     ),
     sdp = list(
       label = "semidefinite relaxation (SNGCA)",

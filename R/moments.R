@@ -53,16 +53,17 @@ merge_moments <- function(a, b) {
   list(n = n, center = a$center + share * gap, unit = unit, cov = cov)
 }
 
+all_finite <- function(x) is.numeric(x) && all(is.finite(x))
+
 known_moments <- function(center, cov, names, p) {
   if (is.null(center) || is.null(cov)) {
     abort("Give both `center` and `cov`, or neither.")
   }
-  if (!is.numeric(center) || !all(is.finite(center))) {
+  if (!all_finite(center)) {
     abort("`center` must be a vector of ", p, " finite numbers.")
   }
   cov <- as.matrix(cov)
-  if (!is.numeric(cov) || !all(is.finite(cov)) || !isSymmetric(unname(cov)) ||
-        any(diag(cov) < 0)) {
+  if (!all_finite(cov) || !isSymmetric(unname(cov)) || any(diag(cov) < 0)) {
     abort("`cov` must be a symmetric ", p, " by ", p, " covariance matrix.")
   }
   at <- match_variables(names, p, names(center), length(center), "center")

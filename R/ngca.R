@@ -29,12 +29,12 @@
 #' rounding of the numbers can explain, or by under `1e-9` of their spread.
 #'
 #' @section Large data:
-#' The data are read in place. From about 20,000 rows the default method searches
-#' a subsample, takes Newton steps on all the rows, and looks in all of them for
-#' signals too weak for the subsample. The rule above then uses the subsample's
-#' scores, and leaves such weak components on their own axes. Method `"chf"` fits
-#' at most a million rows and the others 100,000; past that they take an even
-#' subsample, and `print()` says so.
+#' The data are read in place. From about 20,000 rows the default method
+#' searches a subsample, takes Newton steps on all the rows, and looks in all of
+#' them for signals too weak for the subsample. The rule above then uses the
+#' subsample's scores, and leaves such weak components on their own axes. Method
+#' `"chf"` fits at most a million rows and the others 100,000; past that they
+#' take an even subsample, and `print()` says so.
 #'
 #' A fit takes at most 2,000 variables. With `rank`, either the rows or the
 #' variables must number at most 5,000. In interactive sessions a fit that has
@@ -171,7 +171,8 @@ fit_source <- function(source, whitening, task) {
   } else {
     whitening <- canonical_rows(source, whitening, threads)
     estimate <- estimate_subspace(whitening$y, check_task(task, whitening))
-    estimate <- with_rows(estimate, list(y = whitening$y, rows = whitening$order))
+    held <- list(y = whitening$y, rows = whitening$order)
+    estimate <- with_rows(estimate, held)
   }
   new_fit(estimate, source, whitening, task)
 }

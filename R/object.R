@@ -81,8 +81,8 @@ fitted_table <- function(fit) {
   if (is.null(data)) {
     abort(
       "This needs all the rows, and the fit does not hold them: it was made ",
-      "from shards, or its data were dropped. Pass the rows as `newdata` where ",
-      "that is allowed, or fit with `keep_data = TRUE`.",
+      "from shards, or its data were dropped. Pass the rows as `newdata` ",
+      "where that is allowed, or fit with `keep_data = TRUE`.",
       class = "ngca_no_data"
     )
   }

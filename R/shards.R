@@ -114,17 +114,22 @@ merge_shards <- function(source, parts, sizes) {
       source$pilot <- part$pilot[, at, drop = FALSE]
     }
   }
-  n <- if (moments$n > .Machine$integer.max) moments$n else as.integer(moments$n)
+  n <- moments$n
+  if (n <= .Machine$integer.max) {
+    n <- as.integer(n)
+  }
   c(source, list(n = n, names = names, columns = seq_len(p), moments = moments))
 }
 
 shard_columns <- function(part, names, p, label) {
   count <- ncol(part$pilot)
-  at <- naming_shard(label, match_variables(names, p, part$names, count, "data"))
+  at <- naming_shard(
+    label, match_variables(names, p, part$names, count, "read(shard)")
+  )
   if (count > p) {
     abort(
-      "The first shard lacks ", describe_columns(part$names, seq_len(count)[-at]),
-      " of ", label, ".",
+      "The first shard lacks ",
+      describe_columns(part$names, seq_len(count)[-at]), " of ", label, ".",
       class = "ngca_shard_error"
     )
   }

@@ -24,7 +24,9 @@ as_table <- function(x, name = "x", wanted = NULL) {
   }
   if (!is_numeric_column(x)) {
     kind <- if (is.matrix(x)) paste(typeof(x), "matrix") else class(x)[1L]
-    abort("`", name, "` must be a numeric matrix or data frame, not ", kind, ".")
+    abort(
+      "`", name, "` must be a numeric matrix or data frame, not ", kind, "."
+    )
   }
   new_table(list(x), NROW(x), if (is.matrix(x)) colnames(x), NCOL(x), x)
 }

@@ -7,7 +7,7 @@ sharp_information <- 15
 
 refine_on_all <- function(tall, found) {
   d <- ncol(found$frame)
-  if (d == 0L || d == tall$whitening$rank) {
+  if (d %in% c(0L, tall$whitening$rank)) {
     return(found)
   }
   if (is.null(found$score)) {
@@ -40,7 +40,8 @@ align_edges <- function(frame, slope) {
     return(frame)
   }
   own <- rep(diag(slope), each = nrow(slope))
-  turn <- ifelse(own > sharp_information & abs(slope) < own / 20, slope / own, 0)
+  slightly_off <- own > sharp_information & abs(slope) < own / 20
+  turn <- ifelse(slightly_off, slope / own, 0)
   diag(turn) <- 1
   unit_columns(frame %*% turn)
 }
@@ -52,7 +53,8 @@ fit_tall_score <- function(tall, found) {
   tail <- found$tail
   bulk <- product(tall$held$y, found$frame)[tail$in_bulk, , drop = FALSE]
   # The sample grows with the data, as its scratch may.
-  bulk <- thin_rows(bulk, max(7000, min(n / 24, cell_count(tall$source) / 1200)))
+  count <- max(7000, min(n / 24, cell_count(tall$source) / 1200))
+  bulk <- thin_rows(bulk, count)
   weight <- (n - sum(tail$weights)) / nrow(bulk)
   fit_score(
     rbind(bulk, product(tail$y, found$frame)),
@@ -68,8 +70,9 @@ newton_pass <- function(tall, found) {
   n <- tall$source$n
   bulk <- bulk_limits(product(tall$held$y, found$frame), found$score, n)
   parts <- over_tables(
-    tall$source, table_newton_sums, tall$whitening, list(frame = found$frame, score = found$score),
-    bulk$limits, tall$control$threads
+    tall$source, table_newton_sums, tall$whitening,
+    list(frame = found$frame, score = found$score), bulk$limits,
+    tall$control$threads
   )
   tail <- list(y = bind_parts(parts, "y"), in_bulk = bulk$inside)
   for (name in c("rows", "shard", "weights")) {
@@ -81,8 +84,8 @@ newton_pass <- function(tall, found) {
 
 add_sums <- function(a, b) Map(`+`, a, b)
 
-# Rows leave the bulk where the score has detail to learn: when |u|^2 is `far` or
-# `near` (a cusp), or when a sharp score's |h|^2 is `steep`. Far rows and the
+# Rows leave the bulk where the score has detail to learn: when |u|^2 is `far`
+# or `near` (a cusp), or when a sharp score's |h|^2 is `steep`. Far rows and the
 # others are sampled at up to their `rates` per row.
 bulk_limits <- function(u, score, n) {
   size <- row_squares(u)

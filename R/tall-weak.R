@@ -78,7 +78,8 @@ climb_margins <- function(tall, known, doubtful) {
     # Directions that are noise climb too, but gain little.
     leading <- seq_len(max(1L, sum(passes_cutoff(evidence))))
     reached <- sum(evidence$evidence[leading])
-    if (pass >= least_climbing_passes && reached < best + 2 + 0.02 * abs(best)) {
+    stalled <- pass > 1L && reached < best + 2 + 0.02 * abs(best)
+    if (stalled && pass >= least_climbing_passes) {
       break
     }
     best <- reached
@@ -103,12 +104,13 @@ radial_starts <- function(sums, known) {
   r <- nrow(sums)
   q <- r - ncol(known)
   rest <- qr.Q(qr(known), complete = TRUE)[, r - q + seq_len(q), drop = FALSE]
-  scatter <- cross_product(rest, product(sums[, seq_len(r), drop = FALSE], rest))
-  axes <- eigen(scatter, symmetric = TRUE)$vectors
+  scatter <- sums[, seq_len(r), drop = FALSE]
+  axes <- eigen(cross_product(rest, product(scatter, rest)), symmetric = TRUE)$vectors
   if (q <= 4L) {
     return(list(frame = rest %*% axes, power = rep(4, q)))
   }
-  starts <- cbind(axes[, q], crossprod(rest, sums[, r + 1L]), axes[, c(q - 1L, 1L)])
+  skew <- crossprod(rest, sums[, r + 1L])
+  starts <- cbind(axes[, q], skew, axes[, c(q - 1L, 1L)])
   list(frame = unit_columns(rest %*% starts), power = c(4, 3, 4, 4))
 }
 
@@ -119,8 +121,8 @@ beside <- function(known, frame) {
   ]
 }
 
-# Each direction's `evidence` on all the rows, the `log_ratios` of its density to
-# the Gaussian's, and its Newton `step` and `variance` for the log ratios given.
+# Each direction's `evidence` on all rows and the `log_ratios` of its density
+# to the Gaussian's; its Newton `step` and `variance` are for the ratios given.
 margin_pass <- function(tall, frame, log_ratios, before) {
   report_progress(tall$source, "looking for weak signals in all rows")
   sweep_scratch(tall$source)

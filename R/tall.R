@@ -5,7 +5,8 @@
 tall_sizes <- function(n, r) {
   quick <- max(3000, 40 * r)
   wide <- max(16000, 2 * quick)
-  list(quick = quick, wide = wide, held = max(wide, min(n / 24, 65536, 4e6 / r)))
+  held <- max(wide, min(n / 24, 65536, 4e6 / r))
+  list(quick = quick, wide = wide, held = held)
 }
 
 is_tall <- function(whitening) {

@@ -18,9 +18,8 @@ whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
     source$moments <- known_moments(center, cov, source$names, p)
   }
   whitening <- if (!is.null(rank)) {
-    whiten_leading(source, check_count(rank, 1L, min(p, source$n - 2), "rank"), known,
-      threads = threads
-    )
+    rank <- check_count(rank, 1L, min(p, source$n - 2))
+    whiten_leading(source, rank, known, threads)
   } else if (known) {
     whiten_known(source$moments)
   } else {
@@ -215,7 +214,7 @@ whiten_basis <- function(basis, whitening, name = "basis") {
     basis <- basis$coefficients
   }
   basis <- if (!is.null(basis)) as.matrix(basis)
-  if (!is.numeric(basis) || !all(is.finite(basis))) {
+  if (!all_finite(basis)) {
     abort("`", name, "` must be a fit, or a matrix of finite numbers.")
   }
   colourer <- whitening$colourer

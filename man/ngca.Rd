@@ -116,12 +116,12 @@ rounding of the numbers can explain, or by under \code{1e-9} of their spread.
 
 \section{Large data}{
 
-The data are read in place. From about 20,000 rows the default method searches
-a subsample, takes Newton steps on all the rows, and looks in all of them for
-signals too weak for the subsample. The rule above then uses the subsample's
-scores, and leaves such weak components on their own axes. Method \code{"chf"} fits
-at most a million rows and the others 100,000; past that they take an even
-subsample, and \code{print()} says so.
+The data are read in place. From about 20,000 rows the default method
+searches a subsample, takes Newton steps on all the rows, and looks in all of
+them for signals too weak for the subsample. The rule above then uses the
+subsample's scores, and leaves such weak components on their own axes. Method
+\code{"chf"} fits at most a million rows and the others 100,000; past that they
+take an even subsample, and \code{print()} says so.
 
 A fit takes at most 2,000 variables. With \code{rank}, either the rows or the
 variables must number at most 5,000. In interactive sessions a fit that has

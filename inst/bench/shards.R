@@ -48,6 +48,7 @@ unlink(files)
 save_results(passes, "shards-passes")
 save_results(data.frame(
   n = fit$n, p = p, shards = length(files), seconds = seconds,
-  main_mb = resident_megabytes(), worker_mb = max(unlist(future::value(workers))),
+  main_mb = resident_megabytes(),
+  worker_mb = max(unlist(future::value(workers))),
   scaled_error = error * fit$n / (p - 2)
 ), "shards")

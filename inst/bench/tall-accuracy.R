@@ -1,6 +1,6 @@
-# Whether tall and sharded fits lose accuracy, and whether they find signals that
-# only all the rows show. Errors are mean squared sines; `scaled` ones are times
-# n / (p - d), which is constant when the error falls as 1 / n.
+# Whether tall and sharded fits lose accuracy, and whether they find signals
+# that only all the rows show. Errors are mean squared sines; `scaled` ones are
+# times n / (p - d), which is constant when the error falls as 1 / n.
 source("inst/bench/tall-common.R")
 
 # Uneven shards of rows that are sorted by the signal.
@@ -15,10 +15,8 @@ scaled_errors <- function(signal, n, runs, p = 20) {
   errors <- rowMeans(vapply(seq_len(runs), function(run) {
     sim <- seeded_case(signal, n, p, run)
     fit <- ngca(sim$x, 2)
-    c(
-      c(latent_error(sim, fit), latent_error(sim, sharded_fit(sim))) * n / (p - 2),
-      sum(diag(fit$details$acov)) / 2
-    )
+    both <- c(latent_error(sim, fit), latent_error(sim, sharded_fit(sim)))
+    c(both * n / (p - 2), sum(diag(fit$details$acov)) / 2)
   }, numeric(3)))
   data.frame(
     signal = signal, n = n, runs = runs, scaled = errors[[1L]],
@@ -40,18 +38,20 @@ weak_signals <- list(
 
 # The signals take turns in the first column of one matrix of noise. The fit
 # ignores mixing, so none is applied.
+weak_run <- function(signal, x) {
+  x[, 1L] <- weak_signals[[signal]](nrow(x))
+  fit <- ngca(x)
+  data.frame(
+    signal = signal, d_right = fit$d == (signal != "none"),
+    error = 1 - sum(stats::cor(x[, 1L], predict(fit))^2)
+  )
+}
+
 weak_runs <- function(n, p, runs) {
   results <- do.call(rbind, lapply(seq_len(runs), function(run) {
     set.seed(run)
     x <- matrix(stats::rnorm(n * p), n)
-    do.call(rbind, lapply(names(weak_signals), function(signal) {
-      x[, 1L] <- weak_signals[[signal]](n)
-      fit <- ngca(x)
-      data.frame(
-        signal = signal, d_right = fit$d == (signal != "none"),
-        error = 1 - sum(stats::cor(x[, 1L], predict(fit))^2)
-      )
-    }))
+    do.call(rbind, lapply(names(weak_signals), weak_run, x))
   }))
   means <- stats::aggregate(cbind(d_right, error) ~ signal, results, mean)
   means$error[means$signal == "none"] <- NA

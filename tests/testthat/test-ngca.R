@@ -26,7 +26,9 @@ for (method in every_method) {
   test_that(named("collinear data are fitted inside their span"), {
     shares <- exp(x) / rowSums(exp(x))
     for (flat in list(x - rowMeans(x), shares, cbind(x[, -5], x[, 1]))) {
-      expect_message(inside <- suppressWarnings(ngca(flat, 1, method)), "rank 4")
+      expect_message(
+        inside <- suppressWarnings(ngca(flat, 1, method)), "rank 4"
+      )
       expect_white(predict(inside))
       expect_lt(max(abs(coef(inside))), 1e3)
     }
