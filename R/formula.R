@@ -80,5 +80,12 @@ new_term_columns <- function(terms, newdata) {
   match_variables(
     needed, length(needed), names(newdata), length(needed), "newdata"
   )
+  if (is.data.frame(newdata) && length(needed) == 0L) {
+    # The fit took its variables from the formula's environment.
+    used <- all.vars(attr(terms, "variables"))
+    if (!any(used %in% names(newdata))) {
+      abort("`newdata` lacks ", describe_columns(used, seq_along(used)), ".")
+    }
+  }
   term_columns(stats::model.frame(terms, newdata, na.action = NULL))
 }

@@ -55,6 +55,10 @@ fit_notes <- function(fit) {
   )
 }
 
+supported_count <- function(fit) {
+  sum(utils::head(passes_cutoff(fit$evidence), fit$d))
+}
+
 describe_support <- function(fit) {
   if (fit$d == 0L) {
     return(if (fit$d_chosen) {
@@ -63,8 +67,7 @@ describe_support <- function(fit) {
       "With d = 0 there is no signal part."
     })
   }
-  passed <- passes_cutoff(fit$evidence)
-  supported <- sum(passed[seq_len(min(fit$d, length(passed)))])
+  supported <- supported_count(fit)
   if (supported == 0L) {
     "Found no signal: a search of Gaussian noise finds as much as this."
   } else if (supported < fit$d) {
@@ -76,7 +79,8 @@ describe_support <- function(fit) {
 }
 
 describe_lone_rows <- function(fit) {
-  lone <- fit$lone_rows[lengths(fit$lone_rows) > 0L]
+  lone <- utils::head(fit$lone_rows, supported_count(fit))
+  lone <- lone[lengths(lone) > 0L]
   notes <- vapply(lone, function(rows) {
     paste(plural(length(rows), "row"), toString(rows))
   }, "")

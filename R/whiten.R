@@ -123,6 +123,9 @@ axes_whitening <- function(axes, center) {
   whitener <- loadings <- matrix(0, length(center), length(axes$values))
   whitener[axes$varying, ] <- axes$vectors / root / sd
   loadings[axes$varying, ] <- axes$vectors * root * sd
+  if (!all_finite(whitener)) {
+    abort("The data vary too little for double precision. Rescale them.")
+  }
   list(center = center, whitener = whitener, colourer = t(loadings))
 }
 

@@ -32,6 +32,8 @@ test_that("a subtracted variable is neither checked nor needed again", {
 test_that("a stray object does not stand in for a missing column", {
   a <- rnorm(500)
   expect_error(predict(ngca(~., frame, 1), frame[-1]), "lacks column `a`")
+  b <- runif(500)
+  expect_error(predict(ngca(~ a + b, d = 1), frame[3:4]), "columns `a`, `b`")
 })
 
 test_that("formulas that make no sense are refused", {
