@@ -13,7 +13,7 @@
 #' @param components One or two components; by default the first two.
 #' @param arrows `"coefficients"` or `"correlations"`.
 #' @param top The number of variables to show, longest arrows first.
-#' @param ... `xlab`, `ylab`, `main` and other arguments of [title()].
+#' @param ... As for [plot.ngca()].
 #' @return The arrows of all variables, as a matrix, invisibly.
 #' @inherit ngca references
 #' @examples
@@ -63,29 +63,32 @@ longest_arrows <- function(tips, top) {
   tips[kept, , drop = FALSE]
 }
 
-plot_weights <- function(tips, what, xlab = paste(what, colnames(tips)), ...) {
+plot_weights <- function(tips, what, xlim = range(0, tips),
+                         xlab = paste(what, colnames(tips)), ...) {
   tips <- tips[order(tips), , drop = FALSE]
   graphics::dotchart(
     tips[, 1L], rownames(tips),
-    xlim = range(0, tips), pch = 16L, xlab = xlab, ...
+    xlim = xlim, pch = 16L, xlab = xlab, ...
   )
   graphics::abline(v = 0, lty = 2L, col = "grey40")
 }
 
-plot_arrows <- function(scores, groups, tips, xlab = colnames(scores)[[1L]],
-                        ylab = colnames(scores)[[2L]], ...) {
-  reach <- max(sqrt(rowSums(tips^2)))
-  stretch <- 0.8 * max(abs(scores), 1) / reach
+plot_arrows <- function(scores, groups, tips, xlim = NULL, ylim = NULL,
+                        xlab = colnames(scores)[[1L]],
+                        ylab = colnames(scores)[[2L]], cex = NULL, ...) {
+  stretch <- 0.45 * max(diff(range(scores)), 2) / max(sqrt(rowSums(tips^2)))
   ends <- stretch * tips
+  limits <- function(k, given) {
+    if (is.null(given)) padded_range(c(scores[, k], 1.3 * ends[, k])) else given
+  }
   graphics::plot.new()
   axis_room <- graphics::strwidth("-0.000", "inches")
   frame <- open_frame(
-    padded_range(c(scores[, 1L], 1.3 * ends[, 1L])),
-    padded_range(c(scores[, 2L], 1.2 * ends[, 2L])),
+    limits(1L, xlim), limits(2L, ylim),
     right = axis_room + legend_inches(groups$labels), top = axis_room / 2,
-    equal = TRUE
+    equal = is.null(xlim) && is.null(ylim)
   )
-  draw_points(scores[, 1L], scores[, 2L], groups, frame, opacity = 0.55)
+  draw_points(scores[, 1L], scores[, 2L], groups, frame, cex, opacity = 0.6)
   inches <- sweep(ends, 2L, graphics::xyinch(), "/")
   visible <- rowSums(inches^2) > 0.02^2
   graphics::arrows(

@@ -30,7 +30,7 @@ best_kernel <- function(spectrum, n, widest) {
 # Draws densities against the standard Gaussian within `limits`. `place` maps a
 # position and a height, from 0 to 1, to the plot's coordinates.
 draw_densities <- function(densities, groups, limits, place, top = NULL) {
-  shown <- densities$x >= limits[[1L]] & densities$x <= limits[[2L]]
+  shown <- densities$x >= min(limits) & densities$x <= max(limits)
   x <- densities$x[shown]
   y <- densities$y[shown, , drop = FALSE]
   if (is.null(top)) top <- density_top(densities)

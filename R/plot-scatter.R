@@ -3,9 +3,7 @@ most_symbols <- 5000L
 # Symbols shrink and fade as they grow in number, then give way to shading.
 draw_points <- function(x, y, groups, frame, cex = NULL, opacity = 1) {
   clip_to(frame)
-  inches <- c(
-    diff(frame$x) / graphics::xinch(), diff(frame$y) / graphics::yinch()
-  )
+  inches <- c(diff(frame$x), diff(frame$y)) / graphics::xyinch()
   if (length(x) > most_symbols) {
     return(draw_shading(x, y, groups, frame, inches, opacity))
   }

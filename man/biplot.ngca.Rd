@@ -33,7 +33,7 @@ at its sextiles.}
 
 \item{col, pch}{Colours and symbols, one for each group.}
 
-\item{...}{\code{xlab}, \code{ylab}, \code{main} and other arguments of \code{\link[=title]{title()}}.}
+\item{...}{As for \code{\link[=plot.ngca]{plot.ngca()}}.}
 }
 \value{
 The arrows of all variables, as a matrix, invisibly.
