@@ -35,9 +35,9 @@ ngca_compare <- function(x, d = NULL, methods = NULL, settings = list(), ...) {
   check_comparison(methods, settings)
   call <- match.call()
   call[c("methods", "settings")] <- NULL
-  # With d = 0 this costs little, and gives messages about the data only once.
-  pilot <- ngca(x, d = if (!is.null(d)) 0L, ...)
-  d <- if (is.null(d)) pilot$d else check_count(d, 0L, pilot$rank)
+  # This settles d, and gives the messages about the data only once.
+  pilot <- suppressWarnings(ngca(x, d = d, ...), classes = "ngca_not_converged")
+  d <- pilot$d
   if (is.null(methods)) methods <- affordable_methods(pilot$rank)
   fit_with <- function(...) suppressMessages(ngca(x, d = d, ...))
   runs <- lapply(stats::setNames(nm = methods), function(method) {

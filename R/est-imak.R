@@ -14,7 +14,8 @@
 #' first is \eqn{I}, or the projector on `start`. The estimate is the span of
 #' the last metric's leading eigenvectors. Time grows as \eqn{n} times the
 #' square of `kernels`. Beyond about 15 variables the first kernels often miss a
-#' symmetric signal; a `start` from another method helps.
+#' symmetric signal; a `start` from another method helps. It refuses more than
+#' 300 variables.
 #'
 #' @section What is the authors' and what is ours:
 #' The functions, the ratio and the metric's update are the authors', as Bean

@@ -30,7 +30,7 @@ estimators <- function() {
     ),
     imak = list(
       label = "radial kernels with an adapted metric",
-      control = imak_control, fit = imak_fit,
+      control = imak_control, fit = imak_fit, max_p = 300L,
       max_rows = 100000L
     ),
     sngca = list(

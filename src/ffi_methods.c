@@ -20,9 +20,9 @@ static const double *optional(SEXP matrix) {
   return Rf_isNull(matrix) ? NULL : REAL(matrix);
 }
 
-/* Reads its settings and fits. `extra` takes up to two numbers of its own. */
+/* Reads its settings and fits. */
 typedef int method(workspace *ws, const method_input *in, SEXP control,
-                   method_output *out, double *extra);
+                   method_output *out);
 
 static SEXP run_method(method *fit, SEXP y, SEXP d, SEXP start, SEXP control) {
   const method_input in = {REAL(y),         optional(start),
@@ -32,10 +32,10 @@ static SEXP run_method(method *fit, SEXP y, SEXP d, SEXP start, SEXP control) {
                          "movement", "extra",  ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
   method_output out = {new_matrix_in(result, 0, in.p, in.d),
-                       new_vector_in(result, 1, in.p), 1, 0};
+                       new_vector_in(result, 1, in.p),
+                       new_vector_in(result, 4, 2), 1, 0};
   workspace ws = workspace_for(list_element(control, "threads"));
-  check_status(fit(&ws, &in, control, &out, new_vector_in(result, 4, 2)),
-               "the estimator");
+  check_status(fit(&ws, &in, control, &out), "the estimator");
   SET_VECTOR_ELT(result, 2, Rf_ScalarInteger(out.iterations));
   SET_VECTOR_ELT(result, 3, Rf_ScalarReal(out.movement));
   UNPROTECT(1);
@@ -43,14 +43,12 @@ static SEXP run_method(method *fit, SEXP y, SEXP d, SEXP start, SEXP control) {
 }
 
 static int cumulant(workspace *ws, const method_input *in, SEXP control,
-                    method_output *out, double *extra) {
-  (void)extra;
+                    method_output *out) {
   return fit_cumulant(ws, in, number_in(control, "tol"), out);
 }
 
 static int hessian(workspace *ws, const method_input *in, SEXP control,
-                   method_output *out, double *extra) {
-  (void)extra;
+                   method_output *out) {
   const hessian_settings settings = {count_in(control, "points"),
                                      number_in(control, "radius"),
                                      number_in(control, "tol")};
@@ -58,14 +56,13 @@ static int hessian(workspace *ws, const method_input *in, SEXP control,
 }
 
 static int mipp(workspace *ws, const method_input *in, SEXP control,
-                method_output *out, double *extra) {
+                method_output *out) {
   return fit_mipp(ws, in, count_in(control, "functions"),
-                  number_in(control, "threshold"), out, extra);
+                  number_in(control, "threshold"), out);
 }
 
 static int imak(workspace *ws, const method_input *in, SEXP control,
-                method_output *out, double *extra) {
-  (void)extra;
+                method_output *out) {
   SEXP widths = list_element(control, "widths");
   const imak_settings settings = {REAL(widths), Rf_length(widths),
                                   count_in(control, "kernels"),
@@ -80,8 +77,7 @@ static sampling_settings sampling_in(SEXP control) {
 }
 
 static int sngca(workspace *ws, const method_input *in, SEXP control,
-                 method_output *out, double *extra) {
-  (void)extra;
+                 method_output *out) {
   const sampling_settings sampling = sampling_in(control);
   sngca_settings settings = {in->d, count_in(control, "probes"),
                              count_in(control, "solver_steps")};
@@ -94,13 +90,13 @@ static sdp_settings sdp_in(SEXP control, int d) {
 }
 
 static int sdp(workspace *ws, const method_input *in, SEXP control,
-               method_output *out, double *extra) {
+               method_output *out) {
   const sampling_settings sampling = sampling_in(control);
   sdp_settings settings = sdp_in(control, in->d);
   const int status =
       adapt_structure(ws, in, &sampling, solve_sdp_round, &settings, out);
-  extra[0] = settings.lower;
-  extra[1] = settings.upper;
+  out->extra[0] = settings.lower;
+  out->extra[1] = settings.upper;
   return status;
 }
 

@@ -23,7 +23,7 @@ static int weigh_step(const workspace *ws, test_pool *pool, int d,
 }
 
 int fit_mipp(workspace *ws, const method_input *in, int size, double threshold,
-             method_output *out, double *kept) {
+             method_output *out) {
   const int p = in->p;
   test_pool pool = open_pool(ws, in, size, 0);
   double *weights = TAKE(ws, double, pool.count);
@@ -38,7 +38,7 @@ int fit_mipp(workspace *ws, const method_input *in, int size, double threshold,
       advance_pool(&pool, NULL);
       continue;
     }
-    *kept = weigh_step(ws, &pool, in->d, threshold, weights);
+    out->extra[0] = weigh_step(ws, &pool, in->d, threshold, weights);
     weighted_scatter(ws, p, pool.count, pool.directions, weights, scatter);
     status = adopt_leading(ws, p, in->d, scatter, out);
   }

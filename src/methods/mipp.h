@@ -4,9 +4,9 @@
 
 #include "methods/subspace.h"
 
-/* `size` functions of each family take max_iter FastICA steps. `kept` counts
- * those whose signal-to-noise ratio exceeds `threshold`. */
+/* `size` functions of each family take max_iter FastICA steps. The first extra
+ * output counts those whose signal-to-noise ratio exceeds `threshold`. */
 int fit_mipp(workspace *ws, const method_input *in, int size, double threshold,
-             method_output *out, double *kept);
+             method_output *out);
 
 #endif

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   double *basis;   /* p by d, zero at first */
   double *values;  /* the p eigenvalues behind the basis */
+  double *extra;   /* two numbers of the method's own */
   double movement; /* mean squared sine between the last two bases */
   int iterations;
 } method_output;

@@ -184,7 +184,9 @@ static void climb_task(void *data, ptrdiff_t set, int worker) {
 
 void climb_sets(workspace *ws, const set_pursuit *pursuit, double *directions,
                 double *values) {
-  climb_job job = {open_views(ws, pursuit), directions, values};
+  climb_job job = {.views = open_views(ws, pursuit)};
+  job.directions = directions;
+  job.values = values;
   run_tasks(ws, climb_task, &job, pursuit->count, 2000.0 * (double)pursuit->n);
 }
 
@@ -258,12 +260,11 @@ void extend_sets(workspace *ws, const set_pursuit *pursuit,
   const ptrdiff_t columns = (ptrdiff_t)BATCH * (pursuit->size + 1);
   float *x = TAKE(ws, float, cells);
   to_single(cells, pursuit->x, x);
-  extend_job job = {open_views(ws, pursuit),
-                    directions,
-                    x,
-                    TAKE(ws, float, ws->threads *columns * pursuit->n),
-                    TAKE(ws, double, ws->threads *columns * pursuit->p),
-                    additions};
+  extend_job job = {
+      .views = open_views(ws, pursuit), .directions = directions, .x = x};
+  job.frames = TAKE(ws, float, ws->threads *columns * pursuit->n);
+  job.inner = TAKE(ws, double, ws->threads *columns * pursuit->p);
+  job.additions = additions;
   run_tasks(ws, extend_task, &job, (pursuit->count + BATCH - 1) / BATCH,
             2.0 * (double)(columns * cells));
 }
