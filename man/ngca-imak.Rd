@@ -18,7 +18,8 @@ largest eigenvalues replaced by their mean, and scaled to trace \eqn{p}. The
 first is \eqn{I}, or the projector on \code{start}. The estimate is the span of
 the last metric's leading eigenvectors. Time grows as \eqn{n} times the
 square of \code{kernels}. Beyond about 15 variables the first kernels often miss a
-symmetric signal; a \code{start} from another method helps.
+symmetric signal; a \code{start} from another method helps. It refuses more than
+300 variables.
 }
 \section{What is the authors' and what is ours}{
 
