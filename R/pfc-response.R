@@ -77,11 +77,8 @@ column_span <- function(functions) {
   })
 }
 
+# Powers beyond the number of distinct values add nothing, and qr() drops them.
 response_powers <- function(response, degree) {
-  degree <- min(degree, length(unique(response)) - 1L)
-  if (degree < 1L) {
-    return(matrix(0, length(response), 1L))
-  }
   centred <- response - mean(response)
-  stats::poly(centred / max(abs(centred)), degree, simple = TRUE)
+  outer(centred / max(abs(centred), .Machine$double.xmin), seq_len(degree), "^")
 }

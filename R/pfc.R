@@ -38,8 +38,8 @@
 #' @param d The number of components, from 0 to \eqn{\min(p, r)}. By default it
 #'   is the smallest that the test does not reject.
 #' @param error The form of \eqn{\Delta}: `"unstructured"` or `"isotropic"`.
-#' @param degree The polynomials' degree. It is cut to one less than the number
-#'   of distinct responses.
+#' @param degree The polynomials' degree, up to 10. It is cut to one less than
+#'   the number of distinct responses.
 #' @param level The level of the tests that choose `d`.
 #' @param formula A formula such as `y ~ .` or `y ~ log(a) + b`.
 #' @param ... For the formula method, the default method's arguments.
@@ -68,11 +68,12 @@ pfc.default <- function(x, y, d = NULL, error = "unstructured", degree = 3,
   check_no_dots(...)
   solver <- pfc_solvers[[check_choice(error, names(pfc_solvers))]]
   level <- check_number(level, 0, 1)
+  degree <- check_count(degree, 1L, 10L)
   table <- as_table(x)
   response <- check_response(y, table$n)
   table <- rows_with_response(table, response, na.action)
   response <- response_rows(response, table$rows)
-  model <- solver(table, response_span(response, check_count(degree)))
+  model <- solver(table, response_span(response, degree))
   tests <- dimension_tests(model, table$n)
   d <- if (is.null(d)) {
     which(c(tests$p_value[-nrow(tests)], 1) >= level)[[1L]] - 1L

@@ -68,7 +68,7 @@ residual_columns <- function(x, scores) {
   basis <- qr.Q(qr(cbind(1, scores)))
   x <- x - product(basis, cross_product(basis, x))
   variance <- colMeans(x * x)
-  variables <- which(variance > 1e-6)
+  variables <- which(variance > 1e-11)
   scale <- 1 / sqrt(variance[variables])
   x <- map_rows(table_columns(as_table(x), variables), 0 * scale, scale, 1L)
   list(x = x, variables = variables, scale = scale)
@@ -80,7 +80,7 @@ rounding_steps <- function(table) {
   x <- standard_rows(table, search_rows(table))
   steps <- apply(x, 2L, function(column) {
     values <- unique(column)
-    tied <- length(values) > 2L && length(values) < 0.9 * length(column)
+    tied <- length(values) > 4L && length(values) < 0.9 * length(column)
     if (tied) stats::median(diff(sort(values))) else 0
   })
   ifelse(steps < 1.2, steps, 0)

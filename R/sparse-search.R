@@ -24,7 +24,7 @@ sparse_seed <- function(x, costs, control) {
   ranking <- order(-cumulants^2 %*% c(4, 1))
   x <- x[, ranking, drop = FALSE]
   seeds <- c(
-    single_seeds(x, control),
+    single_seeds(x, control), neighbour_seeds(x, control),
     grown_seeds(x, cumulants[ranking, , drop = FALSE], control)
   )
   scores <- vapply(seeds, function(seed) {
@@ -37,17 +37,34 @@ sparse_seed <- function(x, costs, control) {
 
 # The bounded waves miss rare outliers, so the cumulants' favourites go too.
 single_seeds <- function(x, control) {
-  singles <- rbind(seq_len(ncol(x)))
-  beam <- climb_beam(x, singles, matrix(1, 1L, ncol(x)), control)
+  beam <- climb_beam(x, rbind(seq_len(ncol(x))), NULL, control)
   chosen <- union(utils::head(beam$sets[1L, ], 5L), seq_len(min(ncol(x), 5L)))
   lapply(chosen, function(variable) list(variables = variable, weights = 1))
 }
 
+# A signal can hide from every pair when its variables share Gaussian noise. They
+# are then correlated, so each variable is tried with its three nearest.
+neighbour_seeds <- function(x, control) {
+  leads <- seq_len(lead_count(x, control))
+  closeness <- abs(cross_product(x[, leads, drop = FALSE], x))
+  sets <- rbind(leads, deparse.level = 0)
+  for (turn in seq_len(min(3L, ncol(x) - 1L))) {
+    closeness[cbind(leads, sets[turn, ])] <- -1
+    sets <- rbind(sets, max.col(closeness, ties.method = "first"))
+  }
+  beam_seeds(x, climb_beam(x, sets, NULL, control))
+}
+
+# How many of the most non-Gaussian columns can be set against all the others.
+lead_count <- function(x, control) {
+  as.integer(min(max(control$effort * sparse_budget / length(x), 48), ncol(x)))
+}
+
 grown_seeds <- function(x, cumulants, control) {
-  affordable <- control$effort * sparse_budget / length(x)
-  width <- ceiling(max(min(affordable, control$effort * ncol(x) / 2), 64))
-  sets <- screened_pairs(x, cumulants, affordable, 4 * width, control)
-  beam <- list(sets = sets, directions = 0 * sets)
+  width <- min(lead_count(x, control), control$effort * ncol(x) / 2)
+  width <- ceiling(max(width, 64))
+  sets <- screened_pairs(x, cumulants, 4 * width, control)
+  beam <- list(sets = sets)
   seeds <- list()
   worth <- numeric()
   while (ncol(beam$sets) > 0L) {
@@ -66,8 +83,8 @@ grown_seeds <- function(x, cumulants, control) {
 
 # Columns come most non-Gaussian first. Each keeps only a few partners, so that
 # one strong variable cannot fill the list.
-screened_pairs <- function(x, cumulants, leads, count, control) {
-  leads <- as.integer(min(max(leads, 48), ncol(x)))
+screened_pairs <- function(x, cumulants, count, control) {
+  leads <- lead_count(x, control)
   keep <- as.integer(min(ceiling(4 * control$effort), 64))
   screen <- .Call(C_screen_pairs, x, cumulants, leads, keep, control$threads)
   best <- utils::head(order(-screen$statistics), count)
@@ -76,9 +93,15 @@ screened_pairs <- function(x, cumulants, leads, count, control) {
 }
 
 # A beam has `sets` and `directions`, one in each column, best first.
+# Sets that have no directions yet start from a scan.
 climb_beam <- function(x, sets, directions, control) {
+  scan <- numeric()
+  if (is.null(directions)) {
+    scan <- scan_directions(nrow(sets))
+    directions <- 0 * sets
+  }
   beam <- .Call(
-    C_climb_sets, x, sets, directions, wave_index(), control$threads
+    C_climb_sets, x, sets, directions, scan, wave_index(), control$threads
   )
   best <- order(-beam$values)
   sorted <- matrix(sets[order(col(sets), sets)], nrow(sets))
@@ -87,6 +110,16 @@ climb_beam <- function(x, sets, directions, control) {
     sets = sets[, best, drop = FALSE], values = beam$values[best],
     directions = beam$directions[, best, drop = FALSE]
   )
+}
+
+# Evenly spread lines: those through the centre of a cube and its corners, edges
+# and faces. A pair can afford finer steps.
+scan_directions <- function(size) {
+  if (size == 2L) {
+    return(rbind(cospi(0:7 / 8), sinpi(0:7 / 8)))
+  }
+  points <- t(expand.grid(rep(list(-1:1), size)))
+  unit_columns(points[, seq_len(3^size %/% 2), drop = FALSE])
 }
 
 extend_beam <- function(x, beam, width, control) {
@@ -104,10 +137,16 @@ extend_beam <- function(x, beam, width, control) {
   )
 }
 
+# A collinear set has no weights of its own, and its subsets are tried anyway.
 beam_seeds <- function(x, beam, count = 5L) {
-  lapply(seq_len(min(count, ncol(beam$sets))), function(k) {
+  seeds <- lapply(seq_len(min(count, ncol(beam$sets))), function(k) {
     variables <- beam$sets[, k]
-    root <- chol(crossprod(x[, variables]) / nrow(x))
-    list(variables = variables, weights = backsolve(root, beam$directions[, k]))
+    factors <- qr(x[, variables, drop = FALSE] / sqrt(nrow(x)), tol = 1e-5)
+    if (factors$rank == length(variables)) {
+      root <- qr.R(factors) * sign(diag(factors$qr))
+      weights <- backsolve(root, beam$directions[, k])
+      list(variables = variables, weights = weights)
+    }
   })
+  Filter(length, seeds)
 }

@@ -46,7 +46,7 @@ addition_log_p <- function(table, model) {
   residual <- total - colSums(squares[seq_len(size), , drop = FALSE])
   explained <- colSums(squares[size + seq_len(d), , drop = FALSE]) / residual
   stats::pbeta(
-    ifelse(residual > 1e-8, explained, 0), d / 2, (n - size - 1 - d) / 2,
+    ifelse(residual > 1e-10, explained, 0), d / 2, (n - size - 1 - d) / 2,
     lower.tail = FALSE, log.p = TRUE
   )
 }

@@ -8,7 +8,8 @@
 #' @details
 #' Components are found one at a time, in the residuals from those before.
 #'
-#' 1. Pairs of variables are screened by their third and fourth cumulants.
+#' 1. Pairs of variables are screened by their third and fourth cumulants, and
+#'    each variable is tried with the three most correlated with it.
 #' 2. The best pairs grow, a variable at a time, by projection pursuit. The
 #'    variables of earlier components are tried with one or two more as well.
 #' 3. The default estimator is fitted to the best set \eqn{S}, and tests add and
@@ -33,9 +34,9 @@
 #' fit, it does depend on which combinations of them were recorded.
 #'
 #' @section Limits:
-#' * A signal must show in some pair of variables. Skewed and heavy-tailed
-#'   signals do so more readily than short-tailed ones; `effort` widens the
-#'   search.
+#' * A signal must show in some pair of variables, or in four that are each
+#'   other's nearest. Skewed and heavy-tailed signals do so more readily than
+#'   short-tailed ones; `effort` widens the search.
 #' * All pairs are screened while \eqn{np^2 \le 10^{10}} times `effort`. Past
 #'   that, one of each pair must be among the most non-Gaussian variables.
 #' * The search copies at most 20,000 rows, or 2,000 of very wide data. The

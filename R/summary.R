@@ -120,6 +120,8 @@ variable_tests <- function(fit, errors) {
 #' @export
 print.summary.ngca <- function(x, digits = 3L, top = 20L, ...) {
   top <- check_count(top)
+  # A sparse fit has many rows of zeros, which say nothing.
+  if (is.null(x$type)) top <- min(top, sum(rowSums(x$coefficients != 0) > 0))
   paragraphs <- function(...) writeLines(strwrap(c(...), exdent = 2L))
   paragraphs(x$heading, x$notes)
   if (nrow(x$components) > 0L) {

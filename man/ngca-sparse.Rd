@@ -12,7 +12,8 @@ than rows.
 \details{
 Components are found one at a time, in the residuals from those before.
 \enumerate{
-\item Pairs of variables are screened by their third and fourth cumulants.
+\item Pairs of variables are screened by their third and fourth cumulants, and
+each variable is tried with the three most correlated with it.
 \item The best pairs grow, a variable at a time, by projection pursuit. The
 variables of earlier components are tried with one or two more as well.
 \item The default estimator is fitted to the best set \eqn{S}, and tests add and
@@ -40,9 +41,9 @@ fit, it does depend on which combinations of them were recorded.
 \section{Limits}{
 
 \itemize{
-\item A signal must show in some pair of variables. Skewed and heavy-tailed
-signals do so more readily than short-tailed ones; \code{effort} widens the
-search.
+\item A signal must show in some pair of variables, or in four that are each
+other's nearest. Skewed and heavy-tailed signals do so more readily than
+short-tailed ones; \code{effort} widens the search.
 \item All pairs are screened while \eqn{np^2 \le 10^{10}} times \code{effort}. Past
 that, one of each pair must be among the most non-Gaussian variables.
 \item The search copies at most 20,000 rows, or 2,000 of very wide data. The

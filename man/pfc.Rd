@@ -36,8 +36,8 @@ is the smallest that the test does not reject.}
 
 \item{error}{The form of \eqn{\Delta}: \code{"unstructured"} or \code{"isotropic"}.}
 
-\item{degree}{The polynomials' degree. It is cut to one less than the number
-of distinct responses.}
+\item{degree}{The polynomials' degree, up to 10. It is cut to one less than
+the number of distinct responses.}
 
 \item{level}{The level of the tests that choose \code{d}.}
 

@@ -56,7 +56,7 @@ ENTRY(judge_margins, 3, SEXP counts, SEXP n, SEXP choices)
 /* ffi_sparse.c */
 ENTRY(screen_pairs, 5, SEXP x, SEXP cumulants, SEXP leads, SEXP keep,
       SEXP threads)
-ENTRY(climb_sets, 5, SEXP x, SEXP sets, SEXP directions, SEXP index,
+ENTRY(climb_sets, 6, SEXP x, SEXP sets, SEXP directions, SEXP scan, SEXP index,
       SEXP threads)
 ENTRY(extend_sets, 5, SEXP x, SEXP sets, SEXP directions, SEXP index,
       SEXP threads)

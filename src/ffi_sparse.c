@@ -34,9 +34,11 @@ static set_pursuit pursuit_of(SEXP x, SEXP sets, SEXP index) {
                        .sets = INTEGER(sets)};
 }
 
-SEXP ffi_climb_sets(SEXP x, SEXP sets, SEXP directions, SEXP index,
+SEXP ffi_climb_sets(SEXP x, SEXP sets, SEXP directions, SEXP scan, SEXP index,
                     SEXP threads) {
-  const set_pursuit pursuit = pursuit_of(x, sets, index);
+  set_pursuit pursuit = pursuit_of(x, sets, index);
+  pursuit.scan = REAL(scan);
+  pursuit.scan_count = Rf_length(scan) / pursuit.size;
   const char *names[] = {"directions", "values", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
   double *climbed = REAL(SET_VECTOR_ELT(result, 0, Rf_duplicate(directions)));

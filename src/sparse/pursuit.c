@@ -9,10 +9,9 @@
 #include "methods/subspace.h"
 #include "simd/kernels.h"
 
-enum { CLIMB_STEPS = 8, SCAN_ANGLES = 8, BATCH = 8 };
+enum { CLIMB_STEPS = 8, BATCH = 8 };
 static const double LONGEST_STEP = 0.4;
 static const double GAIN_WORTH_A_STEP = 0.2;
-static const double HALF_TURN = 3.141592653589793;
 
 /* The least share of a variable's variance that a set must leave unexplained,
  * given sums in single precision. */
@@ -127,15 +126,15 @@ static void uphill_step(const set_view *view, const double *direction,
   scale_values(size, fmin(length / curvature, LONGEST_STEP), step);
 }
 
-static void scan_pair(set_view *view, double *direction) {
+static void scan_set(set_view *view, double *direction) {
+  const set_pursuit *pursuit = view->pursuit;
   double best = -1;
-  for (int k = 0; k < SCAN_ANGLES; k++) {
-    const double angle = HALF_TURN * k / SCAN_ANGLES;
-    const double trial[] = {cos(angle), sin(angle)};
+  for (ptrdiff_t k = 0; k < pursuit->scan_count; k++) {
+    const double *trial = pursuit->scan + k * pursuit->size;
     const double value = wave_index(view, trial);
     if (value > best) {
       best = value;
-      memcpy(direction, trial, sizeof(trial));
+      memcpy(direction, trial, sizeof(double) * (size_t)pursuit->size);
     }
   }
 }
@@ -176,9 +175,7 @@ static void climb_task(void *data, ptrdiff_t set, int worker) {
   set_view *view = job->views + worker;
   double *direction = job->directions + set * view->pursuit->size;
   load_set(view, set);
-  if (view->pursuit->size == 2) {
-    scan_pair(view, direction);
-  }
+  scan_set(view, direction);
   job->values[set] = climb(view, direction);
 }
 

@@ -18,13 +18,15 @@ typedef struct {
   int size;             /* variables in each set */
   ptrdiff_t count;      /* sets */
   const int *sets;      /* size by count, counted from 1 */
+  const double *scan;   /* size by scan_count directions */
+  int scan_count;
 } set_pursuit;
 
 /* A set's direction is a unit vector in the Gram-Schmidt frame of its
  * variables, so it keeps its meaning when a variable is appended. */
 
-/* Moves each direction (size by count) uphill, and gives its index. A pair's
- * climb starts at the best of a scan, and needs no direction. */
+/* Moves each direction (size by count) uphill, and gives its index. If there is
+ * a scan, the climb starts at the best of that instead. */
 void climb_sets(workspace *ws, const set_pursuit *pursuit, double *directions,
                 double *values);
 

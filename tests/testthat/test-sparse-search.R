@@ -32,7 +32,7 @@ test_that("the screen keeps each variable's best later partners", {
 test_that("a pair climbs to the best direction in its plane", {
   set.seed(2)
   x <- standardised(ngca_sim(function(n) runif(n), 500, 2)$x)
-  beam <- climb_beam(x, cbind(1:2), cbind(c(0, 0)), quick_control)
+  beam <- climb_beam(x, cbind(1:2), NULL, quick_control)
   seed <- beam_seeds(x, beam)[[1]]
   expect_equal(beam$values, plain_wave_index(x %*% seed$weights))
   y <- whiten_data(x)$y
@@ -49,9 +49,21 @@ test_that("a set is extended by the variable that it lacks", {
   x <- standardised(x)
   for (variant in kernel_variants()) {
     grown <- with_kernels(variant, {
-      beam <- climb_beam(x, cbind(1:2), cbind(c(0, 0)), quick_control)
+      beam <- climb_beam(x, cbind(1:2), NULL, quick_control)
       extend_beam(x, beam, 1L, quick_control)
     })
     expect_identical(grown$sets[, 1], c(1L, 2L, 17L))
   }
+})
+
+test_that("variables that share their noise are found together", {
+  set.seed(4)
+  x <- gaussian_matrix(600, 50)
+  block <- c(3, 20, 31, 44)
+  x[, block] <- x[, block] + 2 * rnorm(600)
+  x[, 3] <- x[, 20] + x[, 31] - x[, 44] + runif(600)
+  x <- standardised(x)
+  seed <- neighbour_seeds(x, quick_control)[[1]]
+  expect_setequal(seed$variables, block)
+  expect_lt(diff(range(x[, seed$variables] %*% seed$weights)), 5)
 })
