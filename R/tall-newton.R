@@ -15,7 +15,6 @@ refine_on_all <- function(tall, found) {
   }
   # The error that the score was fitted for. A subsample's is always refitted.
   blur <- rep(Inf, d)
-  found$converged <- FALSE
   for (pass in seq_len(min(tall$control$max_iter, most_newton_passes))) {
     if (!is.null(found$tail) && any(found$error < blur / 2)) {
       blur <- found$error
@@ -23,14 +22,20 @@ refine_on_all <- function(tall, found) {
       sweep_scratch(tall$source)
       found$score <- fit_tall_score(tall, found)
     }
+    before <- found$covariance
     found <- newton_step(found, newton_pass(tall, found), tall$source$n)
-    # From within two standard errors, one step is as good as any number.
-    if (all(is.finite(blur)) && found$surprise < 4) {
-      found$converged <- TRUE
-      break
-    }
+    found$converged <- all(is.finite(blur)) && has_settled(found, before)
+    if (found$converged) break
   }
   found
+}
+
+# From under two standard errors away, one step is as good as any number. But
+# while the variance still falls fast, the score can be made sharper yet.
+has_settled <- function(found, covariance_before) {
+  sharpening <- !is.null(covariance_before) &&
+    any(diag(found$covariance) < diag(covariance_before) / 3)
+  found$surprise < 3 && !sharpening
 }
 
 # A sharp edge shows only along an exact axis. The cross terms of the mean slope
@@ -182,13 +187,14 @@ newton_step <- function(found, means, n) {
   uh <- crossprod(frame, means$yh)
   linear <- solve(crossprod(frame), uh)
   spread <- means$hh - tcrossprod(means$h) - crossprod(uh, linear)
-  scored <- diag(means$hh) > 0
   found$slope <- means$slope - linear
-  inverse <- inverse_slope(found$slope, diag(spread), scored)
+  # A slope that noise could give does not hold its axis in place.
+  least <- sqrt(2 * q / n * pmax(diag(spread), 0))
+  held <- diag(found$slope) > least
+  inverse <- inverse_slope(found$slope, held)
   step <- (frame %*% linear - means$yh) %*% inverse
   found$covariance <- crossprod(inverse, spread %*% inverse)
-  # Where the slope had to be lifted, the data do not hold the axis in place.
-  diag(found$covariance)[diag(found$slope) <= 0.3 * diag(spread) | !scored] <- n
+  diag(found$covariance)[!held] <- n
   expected <- pmax(q * diag(found$covariance) / n, 1e-12)
   moved <- colSums(step^2)
   trust <- pmin(1, 0.5 / sqrt(moved))
@@ -201,13 +207,13 @@ newton_step <- function(found, means, n) {
   found
 }
 
-# For the true score the slope equals the variance. A slope far below it is
-# noise, and so are cross terms that would make the matrix singular.
-inverse_slope <- function(slope, variance, scored) {
-  size <- sqrt(ifelse(scored, pmax(diag(slope), 0.3 * variance, 1e-12), 1))
-  scaled <- slope / tcrossprod(size) * tcrossprod(scored)
+# For the axes that are `held`; the others stay. Noise in the cross terms must
+# not make the matrix singular.
+inverse_slope <- function(slope, held) {
+  size <- sqrt(ifelse(held, diag(slope), 1))
+  scaled <- slope / tcrossprod(size) * tcrossprod(held)
   diag(scaled) <- 0
   scaled <- scaled * min(1, 0.95 / norm(scaled, "2"))
   diag(scaled) <- 1
-  solve(scaled) / tcrossprod(size)
+  solve(scaled) / tcrossprod(size) * tcrossprod(held)
 }

@@ -1,16 +1,10 @@
-# The mean squared sine of the angles to the truth, in the latent coordinates.
-sim_error <- function(sim, fit) {
-  truth <- diag(1, ncol(sim$x), sim$d)
-  mean(sin(subspace_dist(sim$mixing %*% coef(fit), truth)$angles)^2)
-}
-
 set.seed(7)
 sim <- ngca_sim("mixture", 6e4, 12)
 fit <- ngca(sim$x, 2)
 
 test_that("all the rows count: the error and D are at the information bound", {
   bound <- 1 / 8.626
-  expect_lt(sim_error(sim, fit), 2.5 * bound * 10 / 6e4)
+  expect_lt(mean_sine_error(sim, fit), 2.5 * bound * 10 / 6e4)
   covariance <- crossprod(fit$basis, fit$details$acov %*% fit$basis)
   expect_equal(covariance, diag(bound, 2), tolerance = 0.1)
   expect_white(predict(fit))
@@ -34,7 +28,8 @@ test_that("d is chosen, checked, and may be 0 or the rank", {
 
 test_that("a start is refined, and the iteration limit is reported", {
   rough <- ngca(sim$x[1:500, ], 2)
-  expect_lt(sim_error(sim, ngca(sim$x, start = rough)), 2 * sim_error(sim, fit))
+  refined <- ngca(sim$x, start = rough)
+  expect_lt(mean_sine_error(sim, refined), 2 * mean_sine_error(sim, fit))
   expect_warning(ngca(sim$x, 2, max_iter = 1), class = "ngca_not_converged")
 })
 
@@ -61,6 +56,6 @@ test_that("a slow method fits a subsample, and says so", {
   many <- ngca_sim("exponential", 1.2e5, 3)
   thinned <- ngca(many$x, 2, "cumulant")
   expect_match(printed(thinned), "subsample of 100,000 rows")
-  expect_lt(sim_error(many, thinned), 1e-3)
+  expect_lt(mean_sine_error(many, thinned), 1e-3)
   expect_white(predict(thinned))
 })
