@@ -6,7 +6,7 @@ search_subspace <- function(y, d, control, stop_at_noise = FALSE) {
     threads = control$threads
   )
   cutoffs <- noise_cutoffs(nrow(y), ncol(y), settings$effort)
-  found <- .Call(C_search, y, d, stop_at_noise, cutoffs, settings)
+  found <- .Call(C_search, y, y[, 0L], d, stop_at_noise, cutoffs, settings)
   component <- seq_along(found$evidence)
   list(
     starts = list(found$basis),

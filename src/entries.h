@@ -38,7 +38,8 @@ ENTRY(convex_projection, 4, SEXP u, SEXP g, SEXP probes, SEXP steps)
 ENTRY(rounding_ellipsoid, 1, SEXP vectors)
 ENTRY(solve_relaxation, 4, SEXP u, SEXP g, SEXP d, SEXP control)
 /* ffi_search.c */
-ENTRY(search, 5, SEXP y, SEXP d, SEXP stop_at_noise, SEXP cutoffs, SEXP control)
+ENTRY(search, 6, SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
+      SEXP control)
 ENTRY(marginal_evidence, 1, SEXP u)
 
 /* ffi_score.c */

@@ -5,16 +5,19 @@
 #include "search/grow.h"
 #include "search/marginal.h"
 
-SEXP ffi_search(SEXP y, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
+SEXP ffi_search(SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
                 SEXP control) {
   workspace ws = workspace_for(list_element(control, "threads"));
   const int p = Rf_ncols(y);
   const rows whitened = rows_from(&ws, REAL(y), Rf_nrows(y), p);
-  const search_plan plan = {REAL(cutoffs),
-                            Rf_asReal(list_element(control, "effort")),
-                            Rf_asInteger(d), Rf_asLogical(stop_at_noise)};
+  const search_plan plan = {
+      REAL(cutoffs), Rf_asReal(list_element(control, "effort")),
+      Rf_ncols(known), Rf_asInteger(d), Rf_asLogical(stop_at_noise)};
   double *basis = TAKE(&ws, double, (ptrdiff_t)p *p);
   double *evidence = TAKE(&ws, double, p);
+  for (R_xlen_t i = 0; i < XLENGTH(known); i++) {
+    basis[i] = REAL(known)[i];
+  }
   const int count = grow_subspace(&ws, &whitened, &plan, basis, evidence);
   const char *names[] = {"basis", "evidence", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));

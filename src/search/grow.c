@@ -183,7 +183,8 @@ int grow_subspace(workspace *ws, const rows *y, const search_plan *plan,
                   double *basis, double *evidence) {
   search all = {y, plan, new_candidates(ws, y->p, REMEMBERED), 0};
   for (int k = 0; k < plan->d; k++) {
-    evidence[k] = next_direction(ws, &all, basis, k);
+    evidence[k] = k < plan->known ? evidence_of(ws, y, basis, k)
+                                  : next_direction(ws, &all, basis, k);
     if (plan->stop_at_noise && evidence[k] < plan->cutoffs[k]) {
       return k + 1;
     }

@@ -10,7 +10,8 @@ typedef struct {
   /* Entry k is what noise reaches in the complement of k directions. */
   const double *cutoffs;
   double effort;
-  int d;
+  /* The first `known` directions are given, and only measured. */
+  int known, d;
   /* Whether d is only a limit, and the first direction within noise ends it. */
   bool stop_at_noise;
 } search_plan;
