@@ -24,8 +24,8 @@
 #'
 #' @param x A matrix, data frame or formula, as in [ngca()]. For the methods, a
 #'   result of `ngca_dim()`.
-#' @param ... For `"evidence"`, arguments of [ngca()] such as `data` or
-#'   `effort`. For `"cutoff"`, `replicates` (100), `level` (0.05) and `threads`.
+#' @param ... Arguments of [ngca()] such as `data` or `effort`, and for
+#'   `"cutoff"` also `replicates` (100) and `level` (0.05).
 #'   For `plot()`, graphical parameters.
 #' @param method `"evidence"` or `"cutoff"`.
 #' @return An object of class `"ngca_dim"`: a list of `d`, `method` and
@@ -50,11 +50,71 @@ ngca_dim <- function(x, ..., method = "evidence") {
   )
 }
 
+cutoff_choice <- function(x, ..., replicates = 100, level = 0.05) {
+  fit <- ngca(x, d = 0L, ...)
+  y <- whiten_again(whitened_rows(fit), fit$control$threads)$y
+  gaussian_cutoff_dimension(y, fit$control, replicates, level)
+}
+
 choose_dimension <- function(y, control) {
   found <- search_subspace(y, ncol(y), control, stop_at_noise = TRUE)
-  d <- sum(found$evidence$evidence >= found$evidence$cutoff)
+  d <- sum(passes_cutoff(found$evidence))
   list(
     d = d, start = found$starts[[1L]][, seq_len(d), drop = FALSE],
     evidence = found$evidence
   )
+}
+
+#' @rdname ngca_dim
+#' @export
+print.ngca_dim <- function(x, ...) {
+  cat(if (x$d == 0L) {
+    "No signal found: the data look Gaussian (d = 0).\n\n"
+  } else {
+    paste0("Chosen number of non-Gaussian components: d = ", x$d, "\n\n")
+  })
+  shown <- x$evidence
+  shown[-1L] <- lapply(shown[-1L], round, 1L)
+  shown$verdict <- ifelse(shown$component <= x$d, "signal", "noise")
+  names(shown)[[2L]] <- evidence_name(x)
+  print(shown, row.names = FALSE)
+  invisible(x)
+}
+
+evidence_name <- function(choice) {
+  if (choice$method == "cutoff") "eigenvalue" else "evidence (nats)"
+}
+
+#' @rdname ngca_dim
+#' @export
+plot.ngca_dim <- function(x, ...) {
+  component <- x$evidence$component
+  # Evidence spans decades and can be negative.
+  height <- asinh(x$evidence$evidence)
+  noise <- asinh(x$evidence$cutoff)
+  limits <- range(height, noise, 0) + c(-0.5, 0.5)
+  settings <- list(
+    x = NA, xlim = range(component) + c(-0.5, 0.5), ylim = limits, xaxs = "i",
+    yaxs = "i", axes = FALSE, xlab = "component", ylab = evidence_name(x),
+    main = paste("d =", x$d)
+  )
+  do.call(graphics::plot, utils::modifyList(settings, list(...)))
+  graphics::rect(
+    component - 0.5, limits[[1L]], component + 0.5, noise,
+    col = "grey88", border = NA
+  )
+  graphics::lines(component, height, col = "grey40")
+  graphics::points(
+    component, height,
+    pch = 21L, cex = 1.4, bg = ifelse(component <= x$d, "#0072B2", "white")
+  )
+  graphics::text(
+    0.5, limits[[1L]], " Gaussian noise",
+    adj = c(0, -0.6), col = "grey30"
+  )
+  ticks <- c(-10, -3, 0, c(3, 10) %o% 10^(0:7))
+  graphics::axis(1L, component)
+  graphics::axis(2L, asinh(ticks), sprintf("%g", ticks), las = 1L)
+  graphics::box()
+  invisible(x)
 }

@@ -50,6 +50,7 @@ check_task <- function(task, whitening, colourer = whitening$colourer) {
 }
 
 estimate_subspace <- function(y, task) {
+  y <- without_repeats(y)
   chosen <- NULL
   if (is.null(task$d)) {
     chosen <- choose_dimension(y, task$control)
@@ -89,13 +90,19 @@ estimate_held <- function(held, task, whitening) {
   estimate <- estimate_subspace(white$y, task)
   back <- white$whitener
   estimate$basis <- orthonormal_columns(back %*% estimate$basis)
-  if (!is.null(estimate$details$acov)) {
-    estimate$details$acov <- back %*% tcrossprod(estimate$details$acov, back)
-  }
-  if (!is.null(estimate$details$frame)) {
-    estimate$details$frame <- back %*% estimate$details$frame
-  }
+  estimate$details <- mapped_details(estimate$details, back)
   with_rows(estimate, held)
+}
+
+# An estimate's details in other coordinates, where a direction g is `map %*% g`.
+mapped_details <- function(details, map) {
+  if (!is.null(details$acov)) {
+    details$acov <- map %*% tcrossprod(details$acov, map)
+  }
+  if (!is.null(details$frame)) {
+    details$frame <- map %*% details$frame
+  }
+  details
 }
 
 # Whitens the rows of `y` afresh and fits them as `fit` was fitted. `start` and

@@ -3,8 +3,7 @@
 
 evidence_table <- function(evidence, n, r, control, before = 0L) {
   component <- before + seq_along(evidence)
-  effort <- if (is.null(control$effort)) 1 else control$effort
-  cutoffs <- noise_cutoffs(n, r, effort)
+  cutoffs <- noise_cutoffs(n, r, control)
   list2DF(list(
     component = component, evidence = evidence, cutoff = cutoffs[component]
   ))

@@ -41,6 +41,14 @@
 #' run for two seconds reports its passes; `options(ngca.progress = TRUE)` or
 #' `FALSE` turns that on or off everywhere.
 #'
+#' @section Rounded and repeated values:
+#' The lattice that rounding leaves is not taken for signal. If the scores
+#' resolve the lattice of variables whose step is under 1.5 standard deviations,
+#' the subspace is estimated again with Gaussian noise of about half a step
+#' added to a copy of them, without random numbers. Coarser variables, such as
+#' 0/1 columns, are signal. Repeating every row does not change the basis, but
+#' standard errors count each copy as an independent row.
+#'
 #' @param x A numeric matrix (also a `ts` or a `Matrix`) or data frame, with a
 #'   row for each observation.
 #' @param d The number of components, from 0 to the rank of the data. By default
@@ -159,7 +167,7 @@ new_task <- function(d, method, settings, start, threads,
   list(d = d, method = method, control = control, start = start)
 }
 
-fit_source <- function(source, whitening, task) {
+fit_rows <- function(source, whitening, task) {
   threads <- task$control$threads
   most_rows <- min(estimators()[[task$method]]$max_rows, source$n)
   if (task$method == "efficient" && is_tall(whitening)) {

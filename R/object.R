@@ -6,13 +6,6 @@ kept_sample_size <- 4000L
 # `estimate` is an estimator's result, with its `evidence` and what with_rows()
 # adds to it.
 new_fit <- function(estimate, source, whitening, task) {
-  if (!estimate$converged) {
-    warn(
-      "Method \"", task$method, "\" did not converge in ",
-      counted(estimate$iterations, "iteration"), ". Raise `max_iter`.",
-      class = "ngca_not_converged"
-    )
-  }
   axes <- orient_scores(
     estimate$scores, crossprod(estimate$basis, correlations(whitening)),
     estimate$turnable
@@ -35,6 +28,17 @@ new_fit <- function(estimate, source, whitening, task) {
     ],
     whitening[c("center", "whitener", "colourer", "rank", "n", "known")]
   ))
+}
+
+warn_unconverged <- function(fit) {
+  if (!fit$converged) {
+    warn(
+      "Method \"", fit$method, "\" did not converge in ",
+      counted(fit$iterations, "iteration"), ". Raise `max_iter`.",
+      class = "ngca_not_converged"
+    )
+  }
+  fit
 }
 
 component_names <- function(d, prefix = "NG") {

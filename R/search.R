@@ -1,20 +1,20 @@
 # The search that gives every iterative method its starts.
 
+# With `stop_at_noise`, `d` is only a limit.
 search_subspace <- function(y, d, control, stop_at_noise = FALSE) {
-  settings <- list(
-    effort = if (is.null(control$effort)) 1 else control$effort,
-    threads = control$threads
+  found <- .Call(
+    C_search, y, y[, 0L], d, stop_at_noise,
+    noise_cutoffs(nrow(y), ncol(y), control),
+    list(effort = search_effort(control), threads = control$threads)
   )
-  cutoffs <- noise_cutoffs(nrow(y), ncol(y), settings$effort)
-  found <- .Call(C_search, y, y[, 0L], d, stop_at_noise, cutoffs, settings)
-  component <- seq_along(found$evidence)
   list(
     starts = list(found$basis),
-    evidence = list2DF(list(
-      component = component, evidence = found$evidence,
-      cutoff = cutoffs[component]
-    ))
+    evidence = evidence_table(found$evidence, nrow(y), ncol(y), control)
   )
+}
+
+search_effort <- function(control) {
+  if (is.null(control$effort)) 1 else control$effort
 }
 
 # The log Bayes factor of each white column against the Gaussian.
@@ -22,4 +22,29 @@ marginal_evidence <- function(u) .Call(C_marginal_evidence, as.matrix(u))
 
 negentropy <- function(u) pmax(marginal_evidence(u), 0) / NROW(u)
 
-noise_cutoffs <- function(n, p, effort) pmax(1, 0.48 * (rev(seq_len(p)) - 3))
+# The evidence that noise seldom passes, for each of p components in turn. It is
+# interpolated in the table that data-raw/noise-cutoffs.R makes, and is close to
+# linear in the dimension q, so that is how the table is extended. A search with
+# k times the starts can find at most about log(k) more.
+noise_cutoffs <- function(n, p, control) {
+  q <- rev(seq_len(p))
+  row <- grid_place(q, noise_table$dimensions)
+  ratios <- log(noise_table$rows_per_dimension)
+  column <- grid_place(log(n / (q + 3)), ratios)
+  column$share <- pmin(pmax(column$share, 0), 1)
+  tables <- c(noise_table$first, noise_table$later)
+  rows <- nrow(noise_table$first)
+  corner <- row$below + rows * (column$below - 1L) +
+    (q < p) * length(noise_table$first)
+  along <- function(at) tables[at] + row$share * (tables[at + 1L] - tables[at])
+  cutoffs <- (1 - column$share) * along(corner) +
+    column$share * along(corner + rows)
+  pmax(cutoffs, 0) + log(max(search_effort(control), 1))
+}
+
+grid_place <- function(x, grid) {
+  below <- findInterval(x, grid, all.inside = TRUE)
+  list(
+    below = below, share = (x - grid[below]) / (grid[below + 1L] - grid[below])
+  )
+}

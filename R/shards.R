@@ -156,12 +156,16 @@ visit_shard <- function(shard, read, job) {
     table$rows_before <- shard$rows_before
     table$shard <- shard$label
   }
+  if (!is.null(job$lattice)) {
+    table <- dither(table, job$lattice, job$threads)
+  }
   do.call(job$pass, c(list(quote(table)), job$arguments))
 }
 
 over_shards <- function(source, pass, ...) {
   job <- c(
-    list(pass = pass, arguments = list(...)), source[c("na_action", "threads")]
+    list(pass = pass, arguments = list(...), lattice = source$lattice),
+    source[c("na_action", "threads")]
   )
   if (!requireNamespace("future", quietly = TRUE)) {
     return(lapply(source$shards, function(shard) {

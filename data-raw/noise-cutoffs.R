@@ -21,7 +21,7 @@ noise_evidence <- function(n, q, later) {
   x <- cbind(signal, matrix(stats::rnorm((n + 2 * later) * q), ncol = q))
   white <- ngca:::whiten_data(x, threads = 1L)
   known <- ngca:::whiten_basis(diag(1, k + q, k), white)
-  # The search stops early only on clear signal, which a cutoff of Inf rules out.
+  # Infinite cutoffs keep the search from stopping early.
   found <- .Call(
     ngca:::C_search, white$y, known, k + 1L, FALSE, rep(Inf, k + q),
     list(effort = 1, threads = 1L)

@@ -129,6 +129,16 @@ run for two seconds reports its passes; \code{options(ngca.progress = TRUE)} or
 \code{FALSE} turns that on or off everywhere.
 }
 
+\section{Rounded and repeated values}{
+
+The lattice that rounding leaves is not taken for signal. If the scores
+resolve the lattice of variables whose step is under 1.5 standard deviations,
+the subspace is estimated again with Gaussian noise of about half a step
+added to a copy of them, without random numbers. Coarser variables, such as
+0/1 columns, are signal. Repeating every row does not change the basis, but
+standard errors count each copy as an independent row.
+}
+
 \examples{
 fit <- ngca(iris[1:4], d = 1)
 fit

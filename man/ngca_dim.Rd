@@ -2,16 +2,22 @@
 % Please edit documentation in R/dim.R
 \name{ngca_dim}
 \alias{ngca_dim}
+\alias{print.ngca_dim}
+\alias{plot.ngca_dim}
 \title{Choose the number of non-Gaussian components}
 \usage{
 ngca_dim(x, ..., method = "evidence")
+
+\method{print}{ngca_dim}(x, ...)
+
+\method{plot}{ngca_dim}(x, ...)
 }
 \arguments{
 \item{x}{A matrix, data frame or formula, as in \code{\link[=ngca]{ngca()}}. For the methods, a
 result of \code{ngca_dim()}.}
 
-\item{...}{For \code{"evidence"}, arguments of \code{\link[=ngca]{ngca()}} such as \code{data} or
-\code{effort}. For \code{"cutoff"}, \code{replicates} (100), \code{level} (0.05) and \code{threads}.
+\item{...}{Arguments of \code{\link[=ngca]{ngca()}} such as \code{data} or \code{effort}, and for
+\code{"cutoff"} also \code{replicates} (100) and \code{level} (0.05).
 For \code{plot()}, graphical parameters.}
 
 \item{method}{\code{"evidence"} or \code{"cutoff"}.}

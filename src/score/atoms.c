@@ -35,8 +35,7 @@ static double edge_of(const float *x, ptrdiff_t n, float side) {
   return side * second;
 }
 
-/* A wall needs this many rows near it. */
-enum { WALL_ROWS = 10, WALL_WIDTHS = 10 };
+enum { WALL_WIDTHS = 10 };
 
 /* Exponential walls of every width that enough rows can speak for. Their
  * positive sums also give the score of a gamma or lognormal law. */
@@ -45,15 +44,17 @@ static void add_edges(atom_sum *list, const sample *s, const float *x,
   const double edge = edge_of(x, s->u.n, side);
   /* A wall a little wider than the blur of the edge gives most information. */
   const double finest = fmax(1.3 * sqrt(blur), 0.002);
+  /* A smooth tail can end abruptly by chance, but not with many rows. */
+  const int needed = (int)fmax(10, cbrt(s->size));
   double scale = 2;
   for (int rung = 0; rung < WALL_WIDTHS && scale > finest / M_SQRT2; rung++) {
     const double width = fmax(scale, finest);
     const float inner = (float)(side * edge - 2 * width);
     int near = 0;
-    for (ptrdiff_t i = s->u.n - 1; i >= 0 && near < WALL_ROWS; i--) {
+    for (ptrdiff_t i = s->u.n - 1; i >= 0 && near < needed; i--) {
       near += side * x[i] > inner;
     }
-    if (near == WALL_ROWS && width <= widest) {
+    if (near == needed && width <= widest) {
       add_atom(list, EDGE, edge + side * width / 5, side * width, side);
     }
     scale /= 2.2;
@@ -127,7 +128,7 @@ static atom_sum dictionary(const sample *s, const float *x, int k) {
   add_edges(&list, s, x, 1, blur, INFINITY);
   /* An inner wall must stand clear of the centre, around a real hole. */
   add_edges(&list, s, x, -1, blur,
-            k == 1 ? INFINITY : edge_of(x, s->u.n, -1) / 2);
+            k == 1 ? INFINITY : (edge_of(x, s->u.n, -1) - 0.15) / 2);
   add_lattice(&list, s, x);
   return list;
 }

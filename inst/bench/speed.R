@@ -1,0 +1,39 @@
+# Seconds for a default fit beside the outside peers, on both suites. ProDenICA
+# takes seconds, so it is timed once a cell, and on a few cells only.
+source("inst/bench/common.R")
+source("inst/bench/suite.R")
+source("inst/bench/peers.R")
+
+time_cell <- function(name, signal, n, p, slow_peer) {
+  sims <- lapply(1:3, function(run) seeded_case(signal, n, p, run))
+  on_all <- function(run) {
+    function() for (sim in sims) suppressWarnings(run(sim$x, sim$d))
+  }
+  runs <- c(
+    ngca = ngca, one_thread = function(x, d) ngca(x, d, threads = 1),
+    choosing_d = function(x, d) ngca(x), peer_runs[c("fastICA", "NGPP")]
+  )
+  seconds <- time_side_by_side(lapply(runs, on_all), rounds = 1L)
+  slow <- function() peer_runs$ProDenICA(sims[[1L]]$x)
+  data.frame(
+    signal = name, n, p, t(seconds / length(sims)),
+    ProDenICA = if (slow_peer) seconds_per_call(slow) else NA_real_
+  )
+}
+
+invisible(time_cell("warm-up", "mixture", 200, 4, TRUE))
+cells <- expand.grid(
+  signal = signal_names, p = c(10, 30), stringsAsFactors = FALSE
+)
+slow_cells <- c(
+  "t5", "sub", "uniform", "helix", "switches", "volatile", "blocks"
+)
+results <- c(
+  Map(function(signal, p) {
+    time_cell(signal, signal, 1000, p, signal %in% slow_cells)
+  }, cells$signal, cells$p),
+  Map(function(name, cell) {
+    time_cell(name, cell$signal, cell$n, cell$p, name %in% slow_cells)
+  }, names(second_suite), second_suite)
+)
+save_results(do.call(rbind, results), "speed")
