@@ -227,9 +227,7 @@ model_evidence <- function(model, control) {
   joint <- search_subspace(y, fit$d, control)$evidence$evidence
   marginal <- unname(fit$n * fit$negentropy)
   evidence <- if (sum(joint) > sum(marginal)) joint else marginal
-  component <- seq_len(fit$d)
-  cutoff <- noise_cutoffs(fit$n, fit$rank, control$effort)[component]
-  data.frame(component, evidence, cutoff)
+  evidence_table(evidence, fit$n, fit$rank, control)
 }
 
 model_worth <- function(model, table, control) {
