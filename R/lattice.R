@@ -14,7 +14,7 @@ fit_source <- function(source, whitening, task) {
   } else {
     source$lattice <- lattice
   }
-  whitening <- whitening_after_dither(source, whitening, task$control)
+  whitening <- rewhiten(whitening, source, task$control$threads)
   smooth <- fit_rows(source, whitening, task)
   warn_unconverged(take_subspace(fit, smooth))
 }
@@ -80,18 +80,6 @@ dither <- function(table, lattice, threads) {
     table$columns[[column]] <- sum(vapply(table$parts, NCOL, 0L))
   }
   table
-}
-
-whitening_after_dither <- function(source, whitening, control) {
-  moments <- mapped_moments(
-    source, whitening$center, whitening$whitener, control$threads
-  )
-  root <- chol(moments$cov)
-  whitening$center <- whitening$center +
-    drop(moments$mean %*% whitening$colourer)
-  whitening$whitener[] <- whitening$whitener %*% solve(root)
-  whitening$colourer[] <- root %*% whitening$colourer
-  whitening
 }
 
 # Added noise changes the weights that recover the signal but not its loadings,

@@ -28,7 +28,8 @@ whiten_leading <- function(source, k, known, threads) {
   if (known || sd[k] > 0.01 * sd[1L]) {
     return(whitening)
   }
-  restore_digits(whitening, source, threads)
+  # Narrow components lose digits in a cross-product.
+  rewhiten(whitening, source, threads)
 }
 
 # Both give `center`, and `values` in squared `unit`s for `vectors` (p by k).
@@ -57,13 +58,4 @@ gram_axes <- function(table, k, threads) {
     values = axes$values / table$n, unit = unit, center = shift + mean * unit,
     vectors = product(x, axes$vectors) / lengths
   )
-}
-
-# Restores the digits that narrow components lost in a cross-product.
-restore_digits <- function(whitening, source, threads) {
-  rough <- mapped_moments(source, whitening$center, whitening$whitener, threads)
-  root <- chol(rough$cov)
-  whitening$whitener <- whitening$whitener %*% solve(root)
-  whitening$colourer <- root %*% whitening$colourer
-  whitening
 }

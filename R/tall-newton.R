@@ -63,8 +63,21 @@ fit_tall_score <- function(tall, found) {
   weight <- (n - sum(tail$weights)) / nrow(bulk)
   fit_score(
     rbind(bulk, product(tail$y, found$frame)),
-    c(rep(weight, nrow(bulk)), tail$weights), found$error, tall$control$threads
+    c(rep(weight, nrow(bulk)), tail$weights), found$error, tall$control$threads,
+    mixtures = needs_mixtures(found)
   )
+}
+
+# Mixtures are slow to fit to sharp edges, and profiles describe those better.
+needs_mixtures <- function(found) {
+  if (is.null(found$slope) || min(diag(found$slope)) < sharp_information) {
+    return(TRUE)
+  }
+  mixtures <- Filter(function(term) term$kind == "mixture", found$score$terms)
+  shares <- rowsum(
+    c(0, join_parts(mixtures, "weights")), c(1, join_parts(mixtures, "axes"))
+  )
+  max(shares) > 0.5
 }
 
 # Means of y h', h h', h and the Jacobian of the score h, and the `tail`: a

@@ -71,6 +71,11 @@ thin_rows <- function(y, count) {
 estimate_tall <- function(source, whitening, task) {
   sizes <- tall_sizes(source$n, whitening$rank)
   held <- hold_rows(source, whitening, sizes$held, task$control$threads)
+  if (nrow(without_repeats(held$y)) < nrow(held$y)) {
+    # So few rows are distinct that the held ones say it all.
+    estimate <- estimate_held(held, task, whitening)
+    return(replace(estimate, "n_used", source$n))
+  }
   tall <- list(
     source = source, whitening = whitening, held = held, sizes = sizes,
     control = task$control

@@ -147,6 +147,16 @@ refine_axes <- function(axes, source, moments, threads) {
   axes
 }
 
+# Makes exact a whitening that is roughly right for the source.
+rewhiten <- function(whitening, source, threads) {
+  rough <- mapped_moments(source, whitening$center, whitening$whitener, threads)
+  root <- chol(rough$cov)
+  whitening$center <- whitening$center + drop(rough$mean %*% whitening$colourer)
+  whitening$whitener[] <- whitening$whitener %*% solve(root)
+  whitening$colourer[] <- root %*% whitening$colourer
+  whitening
+}
+
 report_rank <- function(axes, names) {
   p <- length(axes$sd)
   if (length(axes$varying) < p) {

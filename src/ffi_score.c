@@ -82,10 +82,10 @@ static sample sample_from(workspace *ws, SEXP u, SEXP weights,
                    blur);
 }
 
-SEXP ffi_fit_score(SEXP u, SEXP weights, SEXP blur) {
+SEXP ffi_fit_score(SEXP u, SEXP weights, SEXP blur, SEXP mixtures) {
   workspace ws = workspace_open(1);
   const sample s = sample_from(&ws, u, weights, REAL(blur));
-  const score_model model = fit_model(&ws, &s);
+  const score_model model = fit_model(&ws, &s, Rf_asLogical(mixtures));
   return model_to_list(&model);
 }
 

@@ -10,25 +10,50 @@
 #include "search/dependence.h"
 #include "simd/kernels.h"
 
+/* Rows taken in proportion to their weights, so that none needs one. */
+static rows fair_rows(workspace *ws, const sample *s) {
+  if (s->size == (double)s->u.n) {
+    return s->u;
+  }
+  float heaviest = 0;
+  for (ptrdiff_t i = 0; i < s->u.n; i++) {
+    heaviest = fmaxf(heaviest, s->weights[i]);
+  }
+  const double count = fmax((double)s->u.n / heaviest, s->size / 2);
+  const rows fair = new_rows(ws, (ptrdiff_t)count, s->u.p);
+  ptrdiff_t from = 0;
+  double reached = s->weights[0];
+  for (ptrdiff_t i = 0; i < fair.n; i++) {
+    const double mark = ((double)i + 0.5) * (double)s->u.n / (double)fair.n;
+    while (reached < mark && from + 1 < s->u.n) {
+      reached += s->weights[++from];
+    }
+    for (int j = 0; j < fair.p; j++) {
+      column_of(&fair, j)[i] = column_of(&s->u, j)[from];
+    }
+  }
+  return fair;
+}
+
 /* Labels the axes so that dependent ones share a label. */
-static int *dependent_groups(workspace *ws, const sample *s) {
-  const int d = s->u.p;
-  const double enough = 4 * (double)s->u.n / s->size;
+static int *dependent_groups(workspace *ws, const rows *u) {
+  const int d = u->p;
+  const double enough = 4;
   int *group = TAKE(ws, int, d);
   for (int j = 0; j < d; j++) {
     group[j] = j;
   }
-  const tariff free = tariff_for(s->u.n, 1);
+  const tariff free = tariff_for(u->n, 1);
   for (int a = 0; a < d && d > 1; a++) {
     const workspace_mark mark = ws->top;
-    const rows axis = {column_of(&s->u, a), s->u.n, s->u.stride, 1};
+    const rows axis = {column_of(u, a), u->n, u->stride, 1};
     const features f = features_of(ws, &axis);
-    const rows scratch = new_rows(ws, s->u.n, 4);
+    const rows scratch = new_rows(ws, u->n, 4);
     for (int b = 0; b < d; b++) {
       const int label = group[b];
       verdict v = {0, 0, 0};
       if (label != group[a]) {
-        add_dependence(&f, column_of(&s->u, b), &free, &v, scratch.x,
+        add_dependence(&f, column_of(u, b), &free, &v, scratch.x,
                        column_of(&scratch, 1));
       }
       for (int j = 0; j < d && v.evidence > enough; j++) {
@@ -56,20 +81,22 @@ static void add_terms_on(workspace *ws, const sample *s, const int *axes, int k,
 }
 
 /* Terms on each axis, on each dependent group, and a radial one on them all. */
-static void propose_terms(workspace *ws, const sample *s, score_model *model) {
+static void propose_terms(workspace *ws, const sample *s, bool mixtures,
+                          score_model *model) {
   const int d = s->u.p;
-  const int *group = dependent_groups(ws, s);
+  const rows fair = fair_rows(ws, s);
+  const int *group = dependent_groups(ws, &fair);
   int *axes = TAKE(ws, int, d);
   bool spanned = d == 1;
   for (int label = 0; label < d; label++) {
-    add_terms_on(ws, s, &label, 1, true, model);
+    add_terms_on(ws, s, &label, 1, mixtures, model);
     int k = 0;
     for (int j = 0; j < d; j++) {
       axes[k] = j;
       k += group[j] == label;
     }
     if (k > 1) {
-      add_terms_on(ws, s, axes, k, true, model);
+      add_terms_on(ws, s, axes, k, mixtures, model);
       spanned = spanned || k == d;
     }
   }
@@ -157,11 +184,11 @@ static void weigh_axis(workspace *ws, const sample *s, const field *fields,
   workspace_release(ws, mark);
 }
 
-score_model fit_model(workspace *ws, const sample *s) {
+score_model fit_model(workspace *ws, const sample *s, bool mixtures) {
   const int d = s->u.p;
   score_model model = {TAKE(ws, term, (ptrdiff_t)(1 + MIXTURE_RUNGS) * 2 * d),
                        0, d, TAKE(ws, double, (ptrdiff_t)(d + 1) * d)};
-  propose_terms(ws, s, &model);
+  propose_terms(ws, s, mixtures, &model);
   const workspace_mark mark = ws->top;
   field *fields = TAKE(ws, field, model.count);
   for (int t = 0; t < model.count; t++) {

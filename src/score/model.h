@@ -3,6 +3,8 @@
 #ifndef NGCA_MODEL_H
 #define NGCA_MODEL_H
 
+#include <stdbool.h>
+
 #include "score/term.h"
 
 typedef struct {
@@ -12,7 +14,8 @@ typedef struct {
   double *linear;
 } score_model;
 
-score_model fit_model(workspace *ws, const sample *s);
+/* Gaussian `mixtures` are the slow part. */
+score_model fit_model(workspace *ws, const sample *s, bool mixtures);
 field evaluate_model(workspace *ws, const score_model *model, const sample *s);
 
 /* By how much the model's fit flatters its mean slope along one axis. */

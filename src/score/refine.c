@@ -210,7 +210,7 @@ static bool adapt(workspace *ws, state *s, score_model *model) {
     sharpen_axes(ws, s);
   }
   const sample u = left_out_sample(ws, s);
-  *model = fit_model(ws, &u);
+  *model = fit_model(ws, &u, true);
   memset(s->last_step, 0, sizeof(double) * (size_t)s->y->p * (size_t)d);
   for (int j = 0; j < d; j++) {
     s->pace[j] = FULL_PACE;

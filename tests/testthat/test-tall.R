@@ -59,3 +59,9 @@ test_that("a slow method fits a subsample, and says so", {
   expect_lt(mean_sine_error(many, thinned), 1e-3)
   expect_white(predict(thinned))
 })
+
+test_that("a few rows repeated many times give the fit of those rows", {
+  x <- plain_data(300)
+  expect_no_warning(many <- ngca(x[rep(1:300, 200), ], 2))
+  expect_lt(max(subspace_dist(many, ngca(x, 2))$angles), 0.1)
+})
