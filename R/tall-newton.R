@@ -70,7 +70,7 @@ fit_tall_score <- function(tall, found) {
 
 # Mixtures are slow to fit to sharp edges, and profiles describe those better.
 needs_mixtures <- function(found) {
-  if (is.null(found$slope) || min(diag(found$slope)) < sharp_information) {
+  if (is.null(found$slope) || max(diag(found$slope)) < sharp_information) {
     return(TRUE)
   }
   mixtures <- Filter(function(term) term$kind == "mixture", found$score$terms)
