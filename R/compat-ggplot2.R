@@ -47,6 +47,9 @@ autoplot.ngca_dim <- function(object, ...) {
   check_no_dots(...)
   evidence <- object$evidence
   evidence$kept <- evidence$component <= object$d
+  heights <- c("evidence", "cutoff")
+  evidence[heights] <- asinh(evidence[heights])
+  ticks <- c(-10, 0, 10^(0:7))
   ggplot2::ggplot(evidence, ggplot2::aes(.data$component, .data$evidence)) +
     ggplot2::geom_col(
       ggplot2::aes(fill = .data$kept),
@@ -56,11 +59,12 @@ autoplot.ngca_dim <- function(object, ...) {
       ggplot2::aes(ymin = .data$cutoff, ymax = .data$cutoff, linetype = "Noise")
     ) +
     ggplot2::scale_x_continuous(breaks = evidence$component) +
+    ggplot2::scale_y_continuous(breaks = asinh(ticks), labels = paste(ticks)) +
     ggplot2::scale_fill_manual(
       values = c("FALSE" = "grey70", "TRUE" = group_colours(1L)), guide = "none"
     ) +
     ggplot2::scale_linetype_manual(NULL, values = 2L) +
-    ggplot2::labs(x = "Component", y = "Evidence")
+    ggplot2::labs(x = "component", y = evidence_name(object))
 }
 
 # nolint end

@@ -34,6 +34,6 @@ test_that("a region's ellipses and intervals surround the coefficients", {
 
 test_that("a choice of d shows the evidence and its cutoff", {
   choice <- ngca_dim(iris[1:4])
-  expect_equal(layer_of(choice, 1)$y, choice$evidence$evidence)
-  expect_equal(layer_of(choice, 2)$ymax, choice$evidence$cutoff)
+  expect_equal(sinh(layer_of(choice, 1)$y), choice$evidence$evidence)
+  expect_equal(sinh(layer_of(choice, 2)$ymax), choice$evidence$cutoff)
 })
