@@ -176,24 +176,7 @@ model_factor <- function(fit) {
       "`type = \"bootstrap\"`, or method \"efficient\" or \"chf\"."
     )
   }
-  details <- fit$details
-  if (fit$method == "efficient") {
-    return(crossprod(fit$basis, details$acov %*% fit$basis))
-  }
-  moments <- details$moments
-  moments$curvature <- finite_curvature(moments$curvature, details$rows)
-  factor <- chf_factor(moments, fit$rank - fit$d, fit$known)
-  turn <- crossprod(details$frame, fit$basis)
-  crossprod(turn, factor %*% turn) * (fit$n / details$rows)
-}
-
-# Means over distinct pairs of whitened, slightly blurred scores fall short of
-# the curvature by a few times 1/n, unless M is so near its own noise that the
-# search has flattered it by as much. The two constants come from simulation.
-finite_curvature <- function(curvature, n) {
-  parts <- eigen(n * curvature, symmetric = TRUE)
-  size <- abs(parts$values)
-  parts$vectors %*% ((size + 3 * size / (size + 30)) / n * t(parts$vectors))
+  if (fit$method == "chf") chf_fit_factor(fit) else efficient_fit_factor(fit)
 }
 
 check_inference <- function(fit) {

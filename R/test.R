@@ -133,12 +133,12 @@ wilks_test <- function(effects, residuals) {
 
 # The log of a bound on the chance that a search of Gaussian rows finds as much
 # as it does in `z`. Noise passes the cutoff at most 5% of the time, and its
-# evidence has an exponential tail.
+# evidence has an exponential tail whose rate is at least 0.7.
 missed_signal <- function(z, threads) {
   if (ncol(z) == 0L) {
     return(0)
   }
   white <- whiten_again(z, threads)
   found <- search_subspace(white$y, 1L, list(threads = threads))$evidence
-  log(0.05) - (found$evidence[[1L]] - found$cutoff[[1L]])
+  log(0.05) - 0.7 * (found$evidence[[1L]] - found$cutoff[[1L]])
 }

@@ -49,7 +49,9 @@ nothing is discarded.
 \eqn{W} and the \eqn{D} of \code{\link[=ngca_acov]{ngca_acov()}}. It assumes that the discarded
 part is Gaussian and independent of the signal. For \code{"efficient"},
 \eqn{D} comes from leave-one-out projections, which allow for a score
-fitted to the same rows.}
+fitted to the same rows. It is widened, by a rule calibrated in
+simulations, where few rows carry the score (as at a sharp edge) or a
+component barely stands out from noise.}
 \item{\code{"sandwich"}}{\eqn{J^{-1} \Psi J^{-T} / n}, from the Jacobian \eqn{J}
 of the estimating equations and the covariance \eqn{\Psi} of each row's
 influence on them, with the same allowance. It stays valid when the rest

@@ -92,3 +92,13 @@ test_that("a tall fit without its data still has a covariance", {
   expect_identical(ngca_region(fit)$type, "wald")
   expect_error(ngca_region(fit, type = "exact"), class = "ngca_no_data")
 })
+
+test_that("a sparse fit is refused, with the reason", {
+  set.seed(3)
+  x <- cbind(rexp(300), matrix(rnorm(1500), 300))
+  fit <- ngca(x, 1, sparse = TRUE)
+  for (refused in list(vcov, confint, ngca_region, ngca_gaussian_test)) {
+    expect_error(refused(fit), "same rows", class = "ngca_selected")
+  }
+  expect_output(print(summary(fit)), "No standard errors")
+})

@@ -1,0 +1,48 @@
+# Small-sample corrections to a fit's D. Their constants come from simulations
+# over many signals and sizes, and none is set for one signal. Each correction
+# fades as n grows if the score is smooth.
+
+# Means over distinct pairs of whitened, slightly blurred scores fall short of
+# the curvature by a few times 1/n, unless M is so near its own noise that the
+# search has flattered it by as much.
+finite_curvature <- function(curvature, n) {
+  parts <- eigen(n * curvature, symmetric = TRUE)
+  size <- abs(parts$values)
+  parts$vectors %*% ((size + 3 * size / (size + 30)) / n * t(parts$vectors))
+}
+
+chf_fit_factor <- function(fit) {
+  details <- fit$details
+  moments <- details$moments
+  moments$curvature <- finite_curvature(moments$curvature, details$rows)
+  factor <- chf_factor(moments, fit$rank - fit$d, fit$known)
+  turn <- crossprod(details$frame, fit$basis)
+  crossprod(turn, factor %*% turn) * (fit$n / details$rows)
+}
+
+efficient_fit_factor <- function(fit) {
+  frame <- fit$details$frame
+  along <- crossprod(frame, fit$details$acov %*% frame)
+  back <- sqrt(score_inflation(fit, diag(along))) *
+    solve(crossprod(fit$basis, frame))
+  crossprod(back, along %*% back)
+}
+
+# A linear step understates an axis's error in three cases, which a sharp edge
+# meets at any n.
+score_inflation <- function(fit, variance) {
+  u <- product(sample_rows(fit), fit$details$frame)
+  score <- score_values(fit$details$score, u, rows = TRUE)
+  slopes <- vapply(seq_len(fit$d), function(k) score$jacobian[, k, k], u[, 1L])
+  # The score bends within the error: its power at the fitted projections is
+  # below that at the leave-one-out ones, which is about 1 / variance.
+  bend <- pmin(pmax(-log(colMeans(score$value^2) * variance), 0), 1)
+  # Few rows carry the slope, and the q free directions can exploit them.
+  carriers <- fit$n * colMeans(slopes)^2 / (colMeans(slopes^2) + 1e-300)
+  few <- sqrt(fit$rank - fit$d) / pmax(carriers, 10)
+  # The axis barely stands out, so noise had a say in which peak was found.
+  evidence <- pmax(fit$n * negentropy(u), fit$evidence$evidence[fit$d], 7,
+    na.rm = TRUE
+  )
+  1 + 0.85 * bend + 3 * few + (12 / evidence)^3
+}
