@@ -61,9 +61,13 @@ sees_lattice <- function(fit, lattice) {
 
 # The offsets are an equidistributed sequence along the rows sorted by length,
 # so they need no random numbers and ignore the order of rows and columns.
-dither <- function(table, lattice, threads) {
+dither <- function(table, lattice, threads, norms = NULL) {
   place <- integer(table$n)
-  norms <- radial_sums(table, lattice$whitening, threads)$norms
+  if (is.null(norms)) {
+    norms <- radial_sums(table, lattice$whitening, threads)$norms
+  }
+  before <- sum(vapply(table$parts, NCOL, 0L))
+  dithered <- table
   place[order(norms, method = "radix")] <- table$rows_before + seq_len(table$n)
   square <- (place %% 1e6)^2
   rows <- data_rows(table, seq_len(table$n))
@@ -76,10 +80,10 @@ dither <- function(table, lattice, threads) {
     values <- numeric(NROW(table$parts[[1L]]))
     values[rows] <- map_rows(table_columns(table, column), 0, 1, threads) +
       offset * lattice$steps[[k]]
-    table$parts <- c(table$parts, list(values))
-    table$columns[[column]] <- sum(vapply(table$parts, NCOL, 0L))
+    dithered$parts[[length(table$parts) + k]] <- values
+    dithered$columns[[column]] <- before + k
   }
-  table
+  dithered
 }
 
 # Added noise changes the weights that recover the signal but not its loadings,

@@ -74,45 +74,28 @@ residual_columns <- function(x, scores) {
   list(x = x, variables = variables, scale = scale)
 }
 
-# Each column's rounding step in standard deviations: 0 if it has no ties, or so
-# few values that they are its shape rather than its precision.
-rounding_steps <- function(table) {
+# The table to select on. A search along the variables' own axes would take the
+# lattice of any rounded one for signal, and its tests would count a repeated
+# row as new evidence.
+selection_table <- function(table) {
+  norms <- signif(row_norms(table), 12L)
+  rows <- sort(without_repeats(cbind(sort(norms), order(norms)))[, 2L])
+  if (length(rows) < fewest_sparse_rows) rows <- seq_len(table$n)
   x <- standard_rows(table, search_rows(table))
   steps <- apply(x, 2L, function(column) {
-    values <- unique(column)
-    tied <- length(values) > 4L && length(values) < 0.9 * length(column)
-    if (tied) stats::median(diff(sort(values))) else 0
+    if (anyDuplicated(column)) lattice_step(column) else 0
   })
-  ifelse(steps < 1.2, steps, 0)
-}
-
-# A search along the variables' own axes would take the lattice of a rounded one
-# for signal, so it sees that column with just enough noise to fill the gaps.
-# The noise follows the rows' and columns' values, not their order.
-blur_rounding <- function(table) {
-  steps <- rounding_steps(table)
-  rounded <- which(steps > 0)
-  if (length(rounded) == 0L) {
+  columns <- which(steps > 0.03 & steps < 1.5)
+  if (length(columns) == 0L && length(rows) == table$n) {
     return(table)
   }
-  x <- standard_columns(table, rounded)
-  size <- length(rounded) + 30L
-  noise <- t(quasi_directions(size, table$n)[
-    rank(signif(colMeans(abs(x)), 9L), ties.method = "first"),
-    rank(signif(row_norms(table), 9L), ties.method = "first"),
-    drop = FALSE
-  ])
-  spread <- 0.45 * sqrt(size) * steps[rounded]
-  replace_columns(table, rounded, x + noise * rep(spread, each = table$n))
-}
-
-replace_columns <- function(table, columns, x) {
-  part <- matrix(0, NROW(table$parts[[1L]]), length(columns))
-  part[data_rows(table, seq_len(table$n)), ] <- x
-  before <- sum(vapply(table$parts, NCOL, 0L))
-  table$columns[columns] <- before + seq_along(columns)
-  table$parts <- c(table$parts, list(part))
-  table$center[columns] <- colMeans(x)
-  table$scale[columns] <- 1 / sqrt(colMeans(x * x) - colMeans(x)^2)
-  table
+  columns <- columns[order(signif(steps[columns], 9L))]
+  lattice <- list(
+    columns = columns, steps = steps[columns] / table$scale[columns],
+    whitening = list(n = length(rows))
+  )
+  table <- dither(table_rows(table, rows), lattice, table$threads, norms[rows])
+  suppressMessages(standardise_table(
+    scan_table(table, table$threads), table$threads
+  ))
 }

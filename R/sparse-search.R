@@ -42,8 +42,8 @@ single_seeds <- function(x, control) {
   lapply(chosen, function(variable) list(variables = variable, weights = 1))
 }
 
-# A signal can hide from every pair when its variables share Gaussian noise. They
-# are then correlated, so each variable is tried with its three nearest.
+# A signal can hide from every pair when its variables share Gaussian noise.
+# They are then correlated, so each variable is tried with its three nearest.
 neighbour_seeds <- function(x, control) {
   leads <- seq_len(lead_count(x, control))
   closeness <- abs(cross_product(x[, leads, drop = FALSE], x))

@@ -27,8 +27,7 @@
 #' small weight may be left out. The tests take the other variables to be
 #' Gaussian given \eqn{S}; where they are not, more of them are chosen.
 #'
-#' Rounded variables are blurred slightly for the selection, so that their
-#' lattice is not taken for signal; the last fit uses them as they are.
+#' As in [ngca()], neither rounding nor repeated rows are taken for signal.
 #'
 #' The result does not depend on the variables' units or order. Unlike a dense
 #' fit, it does depend on which combinations of them were recorded.
@@ -72,6 +71,7 @@
 NULL
 
 most_sparse_components <- 10L
+fewest_sparse_rows <- 20L
 
 fit_sparse <- function(table, task, whitening_arguments) {
   if (!is.null(whitening_arguments) || !is.null(task$start)) {
@@ -81,7 +81,7 @@ fit_sparse <- function(table, task, whitening_arguments) {
   control <- list(effort = task$control$effort, threads = task$control$threads)
   if (is.null(control$effort)) control$effort <- 1
   table <- standardise_table(table, control$threads)
-  model <- select_variables(blur_rounding(table), task$d, control)
+  model <- select_variables(selection_table(table), task$d, control)
   variables <- sort(model$variables)
   # Even a fit with no components needs a variable to whiten.
   whitened <- if (length(variables)) variables else which.max(table$scale > 0)
@@ -103,10 +103,10 @@ fit_sparse <- function(table, task, whitening_arguments) {
 }
 
 check_sparse_size <- function(table, d) {
-  if (table$n < 20L || length(table$columns) == 0L) {
+  if (table$n < fewest_sparse_rows || length(table$columns) == 0L) {
     abort(
-      "`sparse = TRUE` needs at least 20 complete rows and 1 column, not ",
-      table$n, " and ", length(table$columns), "."
+      "`sparse = TRUE` needs at least ", fewest_sparse_rows, " complete rows ",
+      "and 1 column, not ", table$n, " and ", length(table$columns), "."
     )
   }
   if (!is.null(d)) {

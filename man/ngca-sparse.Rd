@@ -32,8 +32,7 @@ so a fit now and then has a needless variable, and a variable with a very
 small weight may be left out. The tests take the other variables to be
 Gaussian given \eqn{S}; where they are not, more of them are chosen.
 
-Rounded variables are blurred slightly for the selection, so that their
-lattice is not taken for signal; the last fit uses them as they are.
+As in \code{\link[=ngca]{ngca()}}, neither rounding nor repeated rows are taken for signal.
 
 The result does not depend on the variables' units or order. Unlike a dense
 fit, it does depend on which combinations of them were recorded.
