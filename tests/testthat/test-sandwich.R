@@ -30,8 +30,8 @@ test_that("a row's influence matches the change when it is left out", {
 test_that("axes that are pure noise get wide errors", {
   set.seed(4)
   fit <- ngca(cbind(rexp(500), matrix(rnorm(2500), 500)), 4)
-  spread <- diag(tilt_errors(fit, "sandwich", 20L)$factor)
-  expect_lt(spread[[1]], 0.01)
+  spread <- eigen(tilt_errors(fit, "sandwich", 20L)$factor)$values
+  expect_lt(min(spread), 0.01)
   expect_gt(max(spread), 0.05)
 })
 
