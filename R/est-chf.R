@@ -1,4 +1,42 @@
-# The characteristic-function estimator of the thesis's chapter 2.
+#' The characteristic-function estimator
+#'
+#' `ngca(x, d, method = "chf")` is the estimator of the thesis's chapter 2: the
+#' subspace that minimises [ngca_criterion()]. Its asymptotic covariance is
+#' [ngca_acov()]. That grows exponentially with the number of variables, so the
+#' default method is more accurate.
+#'
+#' A fit minimises the part of the criterion that depends on the subspace,
+#' \deqn{\frac{1}{n^2} \sum_{i,j} K(v_i - v_j)
+#'   \{1 - 2 (3/2)^{q/2} \exp(-|z_i|^2/4)\},}
+#' by quasi-Newton steps on the Grassmann manifold, preconditioned by the matrix
+#' \eqn{M} of [ngca_acov()]. The criterion has local minima. The first start is
+#' from the default method's search, and further starts exchange one axis at a
+#' time. No random numbers are used.
+#'
+#' The time is linear in \eqn{n}. For \eqn{d \le 3} the kernel \eqn{K}
+#' factorises on a grid, to within 2e-7. For larger \eqn{d} the sum is over
+#' pairs up to about 5,000 rows. Past that, \eqn{K} is replaced by up to 5,100
+#' terms of its Hermite expansion (more for \eqn{d \ge 30}), which is very close
+#' for \eqn{d \le 6} and smooths the criterion more as \eqn{d} grows.
+#'
+#' @section Settings:
+#' \describe{
+#'   \item{`effort`}{The width of the search and the number of further starts,
+#'     from 0.1 to 100; the default is 1.}
+#'   \item{`max_iter`}{The limit on the final run's steps; the default is 200.}
+#'   \item{`tol`}{The step, in radians, below which the run has converged; the
+#'     default is 1e-7.}
+#' }
+#' With `start` there is one run, from that basis.
+#'
+#' @inherit ngca_criterion references
+#' @seealso [ngca()]
+#' @examples
+#' sim <- ngca_sim("clusters", n = 500, p = 5)
+#' fit <- ngca(sim$x, d = 2, method = "chf")
+#' c(ngca_criterion(sim$x, fit), ngca_criterion(sim$x, sim$basis))
+#' @name ngca-chf
+NULL
 
 chf_control <- function(effort = 1, max_iter = 200L, tol = 1e-7) {
   list(

@@ -43,6 +43,8 @@ static node_grid lay_grid(const point_cloud *cloud, const bool *off_grid,
                     .window = exact ? WIDE_WINDOW : NARROW_WINDOW,
                     .spacing = exact ? 0.38 : 0.55,
                     .size = 1};
+  grid.lines = cloud->d > 1 ? grid.window : 1;
+  grid.planes = cloud->d > 2 ? grid.window : 1;
   for (ptrdiff_t axis = 0; axis < cloud->d; axis++) {
     const double *x = cloud->points + axis * cloud->n;
     double low = INFINITY;

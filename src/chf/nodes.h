@@ -18,7 +18,8 @@ typedef struct {
 typedef struct {
   point_cloud cloud;
   const bool *off_grid;
-  int window; /* nodes that a point touches on each axis */
+  /* The nodes that a point touches on each axis; 1 if there is no such axis. */
+  int window, lines, planes;
   double spacing, origin[GRID_AXES];
   ptrdiff_t stride[GRID_AXES], size;
 } node_grid;

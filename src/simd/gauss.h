@@ -70,8 +70,6 @@ INLINE void spread_plane(const node_window *window, int width, int lines,
 INLINE void spread_points(const node_grid *grid, ptrdiff_t first, ptrdiff_t end,
                           int width, double *fields) {
   const point_cloud *cloud = &grid->cloud;
-  const int lines = cloud->d > 1 ? width : 1;
-  const int planes = cloud->d > 2 ? width : 1;
   node_window window = FLAT_WINDOW;
   for (ptrdiff_t i = first; i < end; i++) {
     if (grid->off_grid[i]) {
@@ -80,8 +78,8 @@ INLINE void spread_points(const node_grid *grid, ptrdiff_t first, ptrdiff_t end,
     place_window(grid, i, width, &window);
     for (ptrdiff_t f = 0; f < cloud->fields; f++) {
       double *corner = fields + f * grid->size + window.corner;
-      for (ptrdiff_t plane = 0; plane < planes; plane++) {
-        spread_plane(&window, width, lines, grid->stride[1],
+      for (ptrdiff_t plane = 0; plane < grid->planes; plane++) {
+        spread_plane(&window, width, grid->lines, grid->stride[1],
                      cloud->charges[i + f * cloud->n] * window.value[2][plane],
                      corner + plane * grid->stride[2]);
       }
@@ -125,8 +123,6 @@ INLINE void gather_plane(const node_window *window, int width, int lines,
 INLINE void gather_points(const node_grid *grid, ptrdiff_t first, ptrdiff_t end,
                           int width, const double *fields, double *out) {
   const point_cloud *cloud = &grid->cloud;
-  const int lines = cloud->d > 1 ? width : 1;
-  const int planes = cloud->d > 2 ? width : 1;
   node_window window = FLAT_WINDOW;
   for (ptrdiff_t i = first; i < end; i++) {
     if (grid->off_grid[i]) {
@@ -136,9 +132,9 @@ INLINE void gather_points(const node_grid *grid, ptrdiff_t first, ptrdiff_t end,
     for (ptrdiff_t f = 0; f < cloud->fields; f++) {
       const double *corner = fields + f * grid->size + window.corner;
       vec_d totals[1 + GRID_AXES] = {{0}};
-      for (ptrdiff_t plane = 0; plane < planes; plane++) {
+      for (ptrdiff_t plane = 0; plane < grid->planes; plane++) {
         vec_d sums[3];
-        gather_plane(&window, width, lines, grid->stride[1],
+        gather_plane(&window, width, grid->lines, grid->stride[1],
                      corner + plane * grid->stride[2], sums);
         UNROLL for (int k = 0; k < 3; k++) {
           totals[k] += window.value[2][plane] * sums[k];
