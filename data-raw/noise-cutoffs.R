@@ -51,9 +51,20 @@ cutoff_table <- function(later) {
   }, rows_per_dimension))
 }
 
+# Each entry has Monte Carlo error. To keep it on the safe side, none may lie
+# below a smooth surface through them all, raised by half a nat.
+smoothed <- function(table) {
+  cells <- expand.grid(q = dimensions, ratio = log(rows_per_dimension))
+  model <- stats::lm(
+    as.vector(table) ~ (q + poly(log(q), 2)) * poly(ratio, 3), cells,
+    weights = 1 / (q + 10)
+  )
+  pmax(table, round(unname(stats::fitted(model)) + 0.5, 2L))
+}
+
 set.seed(20140501)
 noise_table <- list(
   dimensions = dimensions, rows_per_dimension = rows_per_dimension,
-  first = cutoff_table(FALSE), later = cutoff_table(TRUE)
+  first = smoothed(cutoff_table(FALSE)), later = smoothed(cutoff_table(TRUE))
 )
 save(noise_table, file = "R/sysdata.rda", compress = "xz", version = 2L)

@@ -14,7 +14,7 @@ choices <- function(suite, name, signal, n, p, runs) {
 }
 
 sizes <- expand.grid(n = c(100, 1000, 10000, 1e5), p = c(3, 10, 50))
-sizes$runs <- pmax(40, pmin(400, 2e7 / (sizes$n * sizes$p)))
+sizes$runs <- pmax(40, pmin(400, 2e7 %/% (sizes$n * sizes$p)))
 results <- c(
   lapply(signal_names, function(s) choices("ten", s, s, 1000, 10, 100)),
   lapply(signal_names, function(s) choices("large n", s, s, 1e5, 10, 10)),
