@@ -103,14 +103,14 @@ newton_pass <- function(tall, found) {
 add_sums <- function(a, b) Map(`+`, a, b)
 
 # Rows leave the bulk where the score has detail to learn: when |u|^2 is `far`
-# or `near` (a cusp), or when a sharp score's |h|^2 is `steep`. Far rows and the
-# others are sampled at up to their `rates` per row.
+# or `near` (a cusp), or when a sharp score's |h|^2 is `steep`. Far rows are kept
+# at a `rate`, and the others all.
 bulk_limits <- function(u, score, n) {
   size <- row_squares(u)
   share <- min(1 / 32, 12000 / n)
   limits <- list(
     far = upper_limit(size, 1 / 256), near = -upper_limit(-size, share / 3),
-    steep = Inf, rates = c(1500 / n, 1.5 * share)
+    steep = Inf, rate = min(1, 1500 * 256 / n)
   )
   h <- if (!is.null(score)) score_values(score, u)
   if (!is.null(h) && max(diag(h$slope)) > sharp_information) {
@@ -147,7 +147,7 @@ table_newton_sums <- function(table, whitening, model, limits, threads) {
     )
   })
   tail <- tail_sample(
-    join_parts(parts, "size"), limits$far, ceiling(limits$rates * table$n),
+    join_parts(parts, "size"), limits$far, limits$rate,
     (most_lone_rows + 1L) * ncol(map)
   )
   rows <- join_parts(parts, "rows")[tail$at]
@@ -157,14 +157,15 @@ table_newton_sums <- function(table, whitening, model, limits, threads) {
 }
 
 # Positions `at` and `weights` in three strata: the `whole` largest sizes, the
-# other far rows and the rest, of which there are at most `counts`.
-tail_sample <- function(size, far, counts, whole) {
+# other far rows, which are thinned at `rate`, and the rest.
+tail_sample <- function(size, far, rate, whole) {
   far_count <- sum(size > far)
   ends <- c(0, min(whole, far_count), far_count, length(size))
-  kept <- Map(even_positions, diff(ends), c(whole, counts))
+  counts <- diff(ends)
+  kept <- Map(even_positions, counts, ceiling(counts * c(1, rate, 1)))
   list(
     at = order(size, decreasing = TRUE)[unlist(Map(`+`, kept, ends[1:3]))],
-    weights = rep(diff(ends) / lengths(kept), lengths(kept))
+    weights = rep(counts / lengths(kept), lengths(kept))
   )
 }
 

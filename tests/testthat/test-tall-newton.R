@@ -13,10 +13,19 @@ test_that("the tail's weights add up to its rows in each stratum", {
   set.seed(11)
   for (count in c(0, 3, 40, 5000)) {
     size <- rexp(count)
-    tail <- ngca:::tail_sample(size, far = 1, counts = c(50, 20), whole = 5)
+    tail <- ngca:::tail_sample(size, far = 1, rate = 0.1, whole = 5)
     expect_false(anyDuplicated(tail$at) > 0)
     expect_equal(sum(tail$weights), count)
     expect_equal(sum(tail$weights[size[tail$at] > 1]), sum(size > 1))
-    expect_lte(length(tail$at), 75)
+    expect_lte(sum(size[tail$at] > 1), 6 + 0.1 * sum(size > 1))
   }
+})
+
+test_that("an edge that lies in one small shard is as sharp as when pooled", {
+  set.seed(12)
+  x <- cbind(sort(rexp(1e5)), matrix(rnorm(5e5), ncol = 5))
+  pooled <- ngca(x, 1)
+  sharded <- ngca_shards(list(1:1000, 1001:1e5), function(rows) x[rows, ], 1)
+  variance <- function(fit) sum(diag(fit$details$acov))
+  expect_lt(variance(sharded), 1.1 * variance(pooled))
 })
