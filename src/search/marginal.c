@@ -27,8 +27,8 @@ tariff tariff_for(ptrdiff_t n, int q) {
 }
 
 double log_mean_exp(float *x, int count) {
-  float top = x[0];
-  for (int i = 1; i < count; i++) {
+  float top = -INFINITY;
+  for (int i = 0; i < count; i++) {
     top = x[i] > top ? x[i] : top;
   }
   for (int i = 0; i < count; i++) {
