@@ -12,7 +12,7 @@
 #include "core/threads.h"
 #include "simd/kernels.h"
 
-enum { BLOCK_ROWS = 32, MAX_RANK = 5100, LEAST_DEGREE = 3, MAX_PARTS = 8 };
+enum { BLOCK_ROWS = 32, LEAST_DEGREE = 3, MAX_PARTS = 8 };
 static const double DECAY = 0.3819660112501051;
 /* Every f_k is zero to rounding beyond this. */
 static const double FAR = 25;
@@ -26,8 +26,9 @@ static double count_terms(int d, int degree) {
 }
 
 static int largest_degree(int d) {
+  const double most_terms = d <= 6 ? 5100 : 20000;
   int degree = LEAST_DEGREE;
-  while (count_terms(d, degree + 1) <= MAX_RANK) {
+  while (count_terms(d, degree + 1) <= most_terms) {
     degree++;
   }
   return degree;
