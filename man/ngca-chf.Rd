@@ -20,9 +20,10 @@ time. No random numbers are used.
 
 The time is linear in \eqn{n}. For \eqn{d \le 3} the kernel \eqn{K}
 factorises on a grid, to within 2e-7. For larger \eqn{d} the sum is over
-pairs up to about 5,000 rows. Past that, \eqn{K} is replaced by up to 5,100
-terms of its Hermite expansion (more for \eqn{d \ge 30}), which is very close
-for \eqn{d \le 6} and smooths the criterion more as \eqn{d} grows.
+pairs, until the rows outnumber the terms of a Hermite expansion that then
+stands in for \eqn{K}: about 5,000 for \eqn{d \le 6}, and 20,000 beyond. Its
+error is far below the sampling error for \eqn{d \le 10}; past that it
+smooths the criterion, which costs some accuracy.
 }
 \section{Settings}{
 

@@ -37,8 +37,8 @@ Bayes factor, in nats, for its being non-Gaussian or dependent on the
 components before it, less \eqn{\frac{q - 1}{2} \log(1 + n I / q)} for having
 been picked among \eqn{q} dimensions, where \eqn{I} is the Fisher information
 that it has beyond a Gaussian's. A search always finds something in noise, so
-the cutoff is what the same search passes in only 3 of 100 Gaussian samples
-of the same size. It is read from a table, and no random numbers are used.
+the cutoff is what the same search passes in about 2 of 100 Gaussian
+samples of the same size. It is read from a table, with no random numbers.
 Dependence that a small tilt of the earlier components would explain is left
 out, so their estimation error does not become a further component.
 
