@@ -96,7 +96,7 @@ static double library_evidence(const float *counts, const tariff *t,
 static double kernel_evidence(const float *counts, float n, float width,
                               float *log_ratio) {
   const int reach = (int)(4 * width);
-  float taps[2 * REACH + 1];
+  float taps[2 * REACH + 1] = {0};
   float density[NODES];
   for (int i = -reach; i <= reach; i++) {
     taps[reach + i] = (float)(-i * i) / (2 * width * width);
