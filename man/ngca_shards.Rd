@@ -59,7 +59,7 @@ back. The first pass gives the mean and covariance, the second a subsample to
 search, and each later one a Newton step
 \eqn{B = -\mathrm{mean}(z h(v)') A^{-1}}{B = -mean(z h(v)') A^-1} along the
 estimated score \eqn{h} of the signal \eqn{v}, where \eqn{z} is the Gaussian
-part and \eqn{A} the mean slope of \eqn{h}. A clear signal takes 4 or 5
+part and \eqn{A} the mean slope of \eqn{h}. A clear signal takes 4 to 6
 passes in all; choosing \code{d} adds 3 or more.
 
 Shards may differ in size and be sorted in any way. Their columns are matched
