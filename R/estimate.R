@@ -94,7 +94,7 @@ estimate_held <- function(held, task, whitening) {
   with_rows(estimate, held)
 }
 
-# An estimate's details in other coordinates, where a direction g is `map %*% g`.
+# An estimate's details in coordinates where a direction g is `map %*% g`.
 mapped_details <- function(details, map) {
   if (!is.null(details$acov)) {
     details$acov <- map %*% tcrossprod(details$acov, map)

@@ -103,8 +103,8 @@ newton_pass <- function(tall, found) {
 add_sums <- function(a, b) Map(`+`, a, b)
 
 # Rows leave the bulk where the score has detail to learn: when |u|^2 is `far`
-# or `near` (a cusp), or when a sharp score's |h|^2 is `steep`. Far rows are kept
-# at a `rate`, and the others all.
+# or `near` (a cusp), or when a sharp score's |h|^2 is `steep`. Far rows are
+# kept at a `rate`, and the others all.
 bulk_limits <- function(u, score, n) {
   size <- row_squares(u)
   share <- min(1 / 32, 12000 / n)

@@ -104,8 +104,8 @@ radial_starts <- function(sums, known) {
   r <- nrow(sums)
   q <- r - ncol(known)
   rest <- qr.Q(qr(known), complete = TRUE)[, r - q + seq_len(q), drop = FALSE]
-  scatter <- sums[, seq_len(r), drop = FALSE]
-  axes <- eigen(cross_product(rest, product(scatter, rest)), symmetric = TRUE)$vectors
+  scatter <- product(sums[, seq_len(r), drop = FALSE], rest)
+  axes <- eigen(cross_product(rest, scatter), symmetric = TRUE)$vectors
   if (q <= 4L) {
     return(list(frame = rest %*% axes, power = rep(4, q)))
   }
