@@ -98,13 +98,17 @@ static atom_sum fit_radial(workspace *ws, const sample *s, float *map) {
   for (int j = 0; j < k; j++) {
     map[j + j * (k + 1)] = 1;
   }
+  /* Weights mark a densely sampled rim, which takes longer to bring in focus.
+   */
+  const int most =
+      s->size < (double)s->u.n ? 4 * MOST_ROUNDINGS : MOST_ROUNDINGS;
   double before = 0;
   for (int step = 0;; step++) {
     const workspace_mark mark = ws->top;
     const polar form = polar_form(ws, &s->u, map);
     const atom_sum fit = fit_atoms(ws, s, form.radius, form.inverse, k);
     const bool sharpening =
-        step < MOST_ROUNDINGS && fit.information > fmax(k, 1.05 * before);
+        step < most && fit.information > fmax(k, 1.05 * before);
     if (sharpening) {
       round_off(ws, s, &form, &fit, map);
     }
