@@ -1,8 +1,10 @@
-# Errors of the six estimators from the literature at their defaults: the ten
-# signals at n = 1000, and a few at other n, p and d. Takes about 15 minutes.
+# Every method's errors at its defaults: the ten signals at n = 1000, and a few
+# at other n, p and d. Takes about 15 minutes. Methods named on the command line
+# are run alone, and replace only their own rows.
 source("inst/bench/common.R")
 
-methods <- c("cumulant", "hessian", "mipp", "imak", "sngca", "sdp")
+methods <- commandArgs(trailingOnly = TRUE)
+if (length(methods) == 0L) methods <- names(ngca:::estimators())
 few <- c("mixture", "super", "sub", "super_sub", "no_kurtosis")
 design <- function(signal, n, p, d, runs) data.frame(signal, n, p, d, runs)
 cells <- rbind(
@@ -37,4 +39,6 @@ measure <- function(signal, n, p, d, runs, method) {
 
 cells <- merge(cells, data.frame(method = methods))
 results <- do.call(rbind, do.call(Map, c(measure, cells)))
-save_results(results, "classical-accuracy", timed = FALSE)
+old <- read.csv("inst/bench/results/methods-accuracy.csv")
+results <- rbind(old[!old$method %in% methods, ], results)
+save_results(results, "methods-accuracy", timed = FALSE)
