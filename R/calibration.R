@@ -44,5 +44,5 @@ score_inflation <- function(fit, variance) {
   evidence <- pmax(fit$n * negentropy(u), fit$evidence$evidence[fit$d], 7,
     na.rm = TRUE
   )
-  1 + 0.85 * bend + 3 * few + (12 / evidence)^3
+  1 + 0.9 * bend + 3 * few + (12 / evidence)^3
 }
