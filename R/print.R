@@ -75,6 +75,11 @@ describe_support <- function(fit) {
       "The data support only ", supported, " of the ", fit$d, " components; ",
       "Gaussian noise could explain the rest."
     )
+  } else if (fit$d_chosen && fit$d == fit$rank && fit$d > 1L) {
+    paste(
+      "No direction is Gaussian, so nothing is dropped.",
+      "Give a smaller `d` to keep the strongest."
+    )
   }
 }
 
@@ -84,7 +89,9 @@ describe_lone_rows <- function(fit) {
   notes <- vapply(lone, function(rows) {
     paste(plural(length(rows), "row"), toString(rows))
   }, "")
-  notes <- paste0(names(lone), " is due to ", notes, " alone.", recycle0 = TRUE)
+  notes <- paste0(names(lone), " is mostly due to ", notes, ".",
+    recycle0 = TRUE
+  )
   if (length(notes) <= 5L) {
     return(notes)
   }

@@ -29,8 +29,8 @@ negentropy <- function(u) pmax(marginal_evidence(u), 0) / NROW(u)
 noise_cutoffs <- function(n, p, control) {
   q <- rev(seq_len(p))
   row <- grid_place(q, noise_table$dimensions)
-  ratios <- log(noise_table$rows_per_dimension)
-  column <- grid_place(log(n / (q + 3)), ratios)
+  ratio <- pmax(n - pmax(p - q - 2, 0), 1) / (q + 3)
+  column <- grid_place(log(ratio), log(noise_table$rows_per_dimension))
   column$share <- pmin(pmax(column$share, 0), 1)
   tables <- c(noise_table$first, noise_table$later)
   rows <- nrow(noise_table$first)
@@ -39,7 +39,9 @@ noise_cutoffs <- function(n, p, control) {
   along <- function(at) tables[at] + row$share * (tables[at + 1L] - tables[at])
   cutoffs <- (1 - column$share) * along(corner) +
     column$share * along(corner + rows)
-  pmax(cutoffs, 0) + log(max(search_effort(control), 1))
+  # With hardly more rows than dimensions, noise can be given any shape at all.
+  crowding <- pmax(0, 4 * (noise_table$rows_per_dimension[[1L]] - ratio))
+  pmax(cutoffs, 0) + q * crowding + log(max(search_effort(control), 1))
 }
 
 grid_place <- function(x, grid) {

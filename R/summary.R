@@ -128,7 +128,7 @@ print.summary.ngca <- function(x, digits = 3L, top = 20L, ...) {
     cat("\nComponents (negentropy in nats):\n")
     print(round(x$components, digits + 1L), digits = digits)
     if (!is.null(x$model)) paragraphs(paste0("Score model: ", x$model, "."))
-    cat("\nCoefficients", if (!is.null(x$type)) " (standard errors)", ":\n",
+    cat("\nCoefficients", if (has_errors(x)) " (standard errors)", ":\n",
       sep = ""
     )
     print(coefficient_table(x, digits, top), quote = FALSE, right = TRUE)
@@ -141,6 +141,8 @@ print.summary.ngca <- function(x, digits = 3L, top = 20L, ...) {
   invisible(x)
 }
 
+has_errors <- function(summary) any(summary$std_errors > 0, na.rm = TRUE)
+
 coefficient_table <- function(x, digits, top) {
   shown <- function(values, digits) {
     formatC(values, digits = digits, format = "g", width = 1L)
@@ -148,7 +150,7 @@ coefficient_table <- function(x, digits, top) {
   table <- shown(x$coefficients, digits)
   if (is.null(rownames(table))) rownames(table) <- seq_len(nrow(table))
   size <- rowSums(x$coefficients^2)
-  if (!is.null(x$type)) {
+  if (has_errors(x)) {
     table[] <- paste0(table, " (", shown(x$std_errors, 2L), ")")
   }
   if (!all(is.na(x$variables$statistic))) {

@@ -15,6 +15,15 @@ test_that("noise is seldom called signal", {
   expect_lte(mean(called), 0.07)
 })
 
+test_that("noise with barely more rows than columns is not signal", {
+  set.seed(7)
+  for (p in c(20, 60)) {
+    for (n in p + c(2, 5, 9)) {
+      expect_identical(ngca(matrix(rnorm(n * p), n))$d, 0L)
+    }
+  }
+})
+
 test_that("many rows do not turn estimation error into dimensions", {
   set.seed(3)
   chosen <- vapply(c("ring", "super_sub", "exponential", "sub"), function(s) {

@@ -70,7 +70,7 @@ for (method in every_method) {
     expect_no_message(odd <- suppressWarnings(ngca(wild, 3, method)))
     expect_white(predict(odd), 1e-6)
     if (max(abs(predict(odd)[7, ])) > 22) {
-      expect_match(printed(odd), "due to row 7 alone")
+      expect_match(printed(odd), "due to row 7[.]")
     }
   })
 

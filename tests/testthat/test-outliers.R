@@ -2,9 +2,9 @@ test_that("rows that alone make a component are named as the user knows them", {
   x <- plain_data()
   x[c(7, 80), "c"] <- c(40, 35)
   x[2, "a"] <- NA
-  expect_match(printed(ngca(x, 3)), "NG. is due to rows 7, 80 alone")
+  expect_match(printed(ngca(x, 3)), "NG. is mostly due to rows 7, 80[.]")
   rownames(x) <- paste0("part", 1:500)
-  expect_match(printed(ngca(~., x, 3)), "rows part7, part80 alone")
+  expect_match(printed(ngca(~., x, 3)), "rows part7, part80[.]")
 })
 
 test_that("tails and clusters are not blamed on a few rows", {
