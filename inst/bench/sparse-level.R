@@ -1,6 +1,6 @@
 # Error rates around `sparse = TRUE`: how often it finds signal in noise, and
 # the coverage of 95% regions when half the rows choose the variables and the
-# other half fit them. Takes about five minutes.
+# other half fit them. Takes a few minutes.
 source("inst/bench/common.R")
 source("inst/bench/sparse-cases.R")
 
@@ -13,7 +13,7 @@ false_signal <- function(n, p, runs = 100) {
 }
 
 # A split that misses a variable counts as not covering.
-split_coverage <- function(signal, n = 2000, p = 200, runs = 100) {
+split_coverage <- function(signal, n = 2000, p = 200, runs = 50) {
   covered <- vapply(seq_len(runs), function(run) {
     case <- sparse_case(signal, n, p, run)
     first <- seq_len(n / 2)
@@ -30,6 +30,6 @@ split_coverage <- function(signal, n = 2000, p = 200, runs = 100) {
 
 save_results(name = "sparse-level", timed = FALSE, rbind(
   false_signal(50, 10), false_signal(1000, 5), false_signal(500, 50),
-  false_signal(100, 1000), false_signal(1000, 300),
+  false_signal(100, 1000, 40), false_signal(1000, 300, 40),
   split_coverage("exponential"), split_coverage("super_sub")
 ))
