@@ -9,7 +9,7 @@ test_that("signals that only all the rows show are found and counted", {
     expect_equal(fit$d, 3)
     expect_lt(unexplained(cluster, predict(fit)), 0.03)
     expect_lt(unexplained(tails, predict(fit)), 0.03)
-    expect_false(grepl("support|alone", printed(fit)))
+    expect_false(grepl("support|due to", printed(fit)))
   }
 })
 
