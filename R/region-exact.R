@@ -8,10 +8,11 @@ exact_accepts <- function(y, basis, level, threads) {
 }
 
 # The efficient estimate, which lies near the middle of the region.
-best_subspace <- function(fit, y) {
+best_subspace <- function(fit, y, start = NULL) {
   control <- method_control("efficient", list(), fit$control$threads)
   white <- whiten_again(y, control$threads)
-  estimate <- efficient_fit(white$y, fit$d, NULL, control)
+  if (!is.null(start)) start <- orthonormal_columns(white$colourer %*% start)
+  estimate <- efficient_fit(white$y, fit$d, start, control)
   axes <- polar_factor(white$whitener)
   list(
     basis = orthonormal_columns(white$whitener %*% estimate$basis),

@@ -143,7 +143,7 @@ tilt_errors <- function(fit, type, replicates) {
   }
   rest_p <- NA_real_
   if (type == "auto" && has_theory(fit)) {
-    rest_p <- overall_p(rest_checks(sample_rows(fit), fit$basis))
+    rest_p <- rest_p_value(fit)
     doubtful <- rest_p < rest_level && has_sandwich(fit)
     type <- if (doubtful) "sandwich" else "model"
   }
@@ -153,6 +153,17 @@ tilt_errors <- function(fit, type, replicates) {
     bootstrap_errors(fit, replicates)
   )
   c(errors, list(rest_p = rest_p))
+}
+
+# The tilt of a rough estimate itself makes the rest depend on the scores, so
+# what fails is checked again once efficient steps have removed that tilt.
+rest_p_value <- function(fit) {
+  y <- sample_rows(fit)
+  p <- overall_p(rest_checks(y, fit$basis))
+  if (p < rest_level && fit$method != "efficient") {
+    p <- overall_p(rest_checks(y, best_subspace(fit, y, fit$basis)$basis))
+  }
+  p
 }
 
 bootstrap_errors <- function(fit, replicates) {

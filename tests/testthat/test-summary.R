@@ -36,3 +36,14 @@ test_that("every kind of fit has a summary that prints", {
   constant <- summary(suppressMessages(ngca(cbind(x, k = 2), 2)))
   expect_identical(is.na(constant$variables$p_value), 1:5 == 5)
 })
+
+test_that("a rough estimate's own tilt is not taken for a dependent rest", {
+  set.seed(4)
+  types <- replicate(20, {
+    sim <- ngca_sim("mixture", 1000, 10)
+    summary(ngca(sim$x, 2, "chf", start = sim$basis))$type
+  })
+  expect_gte(mean(types == "model"), 0.85)
+  dependent <- ngca(dependent_rest(500), 1, "chf")
+  expect_identical(summary(dependent)$type, "sandwich")
+})
