@@ -13,7 +13,7 @@ false_signal <- function(n, p, runs = 100) {
 }
 
 # A split that misses a variable counts as not covering.
-split_coverage <- function(signal, n = 2000, p = 200, runs = 50) {
+split_coverage <- function(signal, n = 2000, p = 200, runs = 300) {
   covered <- vapply(seq_len(runs), function(run) {
     case <- sparse_case(signal, n, p, run)
     first <- seq_len(n / 2)
