@@ -2,10 +2,13 @@
 
 # With `stop_at_noise`, `d` is only a limit.
 search_subspace <- function(y, d, control, stop_at_noise = FALSE) {
+  effort <- search_effort(control)
+  # The search runs so near the peak that a small one is over in milliseconds.
+  threads <- if (length(y) * effort < 2e5) 1L else control$threads
   found <- .Call(
     C_search, y, y[, 0L], d, stop_at_noise,
     noise_cutoffs(nrow(y), ncol(y), control),
-    list(effort = search_effort(control), threads = control$threads)
+    list(effort = effort, threads = threads)
   )
   list(
     starts = list(found$basis),

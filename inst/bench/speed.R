@@ -7,7 +7,10 @@ source("inst/bench/peers.R")
 time_cell <- function(name, signal, n, p, slow_peer) {
   sims <- lapply(1:3, function(run) seeded_case(signal, n, p, run))
   on_all <- function(run) {
-    function() for (sim in sims) suppressWarnings(run(sim$x, sim$d))
+    # NGPP often gives up with an error; it is timed until then.
+    function() {
+      for (sim in sims) try(suppressWarnings(run(sim$x, sim$d)), silent = TRUE)
+    }
   }
   runs <- c(
     ngca = ngca, one_thread = function(x, d) ngca(x, d, threads = 1),

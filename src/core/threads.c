@@ -7,7 +7,10 @@
 #include <omp.h>
 #endif
 
-static const double FLOPS_WORTH_SHARING = 2e6;
+/* Some milliseconds of work. Less loses more than it gains whenever a thread
+ * must wait for a core, as it does while a threaded BLAS's workers still spin.
+ */
+static const double FLOPS_WORTH_SHARING = 3e8;
 static const double FLOPS_BETWEEN_POLLS = 1e9;
 
 static pid_t parent_process;

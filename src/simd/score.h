@@ -90,18 +90,15 @@ KERNEL void moduli(ptrdiff_t stride, const float *x, const float *weights,
   }
 }
 
-/* Straightens the loops over up to 3 axes, without bloating those over more. */
-#define UNROLL_FEW _Pragma("GCC unroll 3")
-
 /* A component's log density at some rows, with their offsets from its mean and
  * its score there. */
 INLINE vec_f component_at(int k, const float *part, const vec_f *u,
                           vec_f *offset, vec_f *score) {
   vec_f square = splat_f(0);
-  UNROLL_FEW for (int j = 0; j < k; j++) { offset[j] = u[j] - part[1 + j]; }
-  UNROLL_FEW for (int j = 0; j < k; j++) {
+  UNROLL for (int j = 0; j < k; j++) { offset[j] = u[j] - part[1 + j]; }
+  UNROLL for (int j = 0; j < k; j++) {
     score[j] = splat_f(0);
-    UNROLL_FEW for (int i = 0; i < k; i++) {
+    UNROLL for (int i = 0; i < k; i++) {
       score[j] += part[1 + k + i + j * k] * offset[i];
     }
     square += score[j] * offset[j];
@@ -135,12 +132,10 @@ INLINE vec_f mixture_rows(int k, const vec_f *u, vec_f weight, int count,
     const vec_f share = density[c] * inverse;
     const vec_f mass = share * weight;
     *moments++ += mass;
-    UNROLL_FEW for (int j = 0; j < k; j++) {
+    UNROLL for (int j = 0; j < k; j++) {
       const vec_f first = mass * offset[j];
       *moments++ += first;
-      UNROLL_FEW for (int i = 0; i <= j; i++) {
-        *moments++ += first * offset[i];
-      }
+      UNROLL for (int i = 0; i <= j; i++) { *moments++ += first * offset[i]; }
       if (mean_score) {
         mean_score[j] += share * score[j];
       }
@@ -157,7 +152,7 @@ INLINE double mixture_pass(ptrdiff_t stride, int k, const float *x,
   for (ptrdiff_t i = 0; i < stride; i += LANES_f) {
     vec_f u[MAX_MIXTURE_AXES];
     vec_f score[MAX_MIXTURE_AXES];
-    UNROLL_FEW for (int j = 0; j < k; j++) {
+    UNROLL for (int j = 0; j < k; j++) {
       u[j] = load_f(x + i + j * stride);
       score[j] = splat_f(0);
     }
@@ -178,16 +173,12 @@ KERNEL double mixture_sums(ptrdiff_t stride, int k, const float *x,
   vec_f moments[MAX_COMPONENTS * MAX_MOMENTS];
   memset(moments, 0, sizeof(vec_f) * (size_t)(count * (k + 1) * (k + 2) / 2));
   double likelihood = 0;
-  /* EM on few axes is the common case, and gets loops of fixed length. */
-  UNROLL for (int few = 1; few <= 3; few++) {
-    if (k == few && !scores) {
-      likelihood = mixture_pass(stride, few, x, weights, count, parameters,
-                                moments, NULL);
+  /* A copy for each number of axes keeps the rows in registers. */
+  UNROLL for (int axes = 1; axes <= MAX_MIXTURE_AXES; axes++) {
+    if (k == axes) {
+      likelihood = mixture_pass(stride, axes, x, weights, count, parameters,
+                                moments, scores);
     }
-  }
-  if (k > 3 || scores) {
-    likelihood =
-        mixture_pass(stride, k, x, weights, count, parameters, moments, scores);
   }
   const vec_f *moment = moments;
   for (ptrdiff_t c = 0; c < count; c++) {
