@@ -13,10 +13,10 @@ time_cell <- function(name, signal, n, p, slow_peer) {
     }
   }
   runs <- c(
-    ngca = ngca, one_thread = function(x, d) ngca(x, d, threads = 1),
-    choosing_d = function(x, d) ngca(x), peer_runs[c("fastICA", "NGPP")]
+    ngca = ngca, choosing_d = function(x, d) ngca(x),
+    peer_runs[c("fastICA", "NGPP")]
   )
-  seconds <- time_side_by_side(lapply(runs, on_all), rounds = 1L)
+  seconds <- time_side_by_side(lapply(runs, on_all), 3L, at_least = 0.01)
   slow <- function() peer_runs$ProDenICA(sims[[1L]]$x)
   data.frame(
     signal = name, n, p, t(seconds / length(sims)),
