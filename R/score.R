@@ -1,7 +1,6 @@
 # The estimated score of a sample `u` of the signal. `blur` is the variance of
 # the error in each column, which limits how sharp the score may be.
-fit_score <- function(u, weights = NULL, blur = 0, threads = 1L,
-                      mixtures = TRUE) {
+fit_score <- function(u, weights = NULL, blur = 0, mixtures = TRUE) {
   if (!is.null(weights)) weights <- as.double(weights)
   .Call(C_fit_score, u, weights, rep_len(as.double(blur), ncol(u)), mixtures)
 }

@@ -63,7 +63,7 @@ fit_tall_score <- function(tall, found) {
   weight <- (n - sum(tail$weights)) / nrow(bulk)
   fit_score(
     rbind(bulk, product(tail$y, found$frame)),
-    c(rep(weight, nrow(bulk)), tail$weights), found$error, tall$control$threads,
+    c(rep(weight, nrow(bulk)), tail$weights), found$error,
     mixtures = needs_mixtures(found)
   )
 }

@@ -105,7 +105,7 @@ signal_design <- function(v, threads) {
   }
   white <- whiten_again(v, threads)
   u <- white$y %*% orient_scores(white$y, diag(ncol(v)))$rotation
-  h <- score_values(fit_score(u, threads = threads), u)$value
+  h <- score_values(fit_score(u), u)$value
   # A score too faint for the model still has a rough shape.
   faint <- colSums(h^2) < 1e-8
   if (any(faint)) h[, faint] <- .Call(C_chf_moments, u, threads)$h[, faint]

@@ -22,7 +22,7 @@ The time is linear in \eqn{n}. For \eqn{d \le 3} the kernel \eqn{K}
 factorises on a grid, to within 2e-7. For larger \eqn{d} the sum is over
 pairs, until the rows outnumber the terms of a Hermite expansion that then
 stands in for \eqn{K}: about 5,000 for \eqn{d \le 6}, and 20,000 beyond. Its
-error is far below the sampling error for \eqn{d \le 10}; past that it
+error is far below the sampling error for \eqn{d \le 8}; past that it
 smooths the criterion, which costs some accuracy.
 }
 \section{Settings}{
