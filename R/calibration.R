@@ -28,7 +28,7 @@ efficient_fit_factor <- function(fit) {
   crossprod(back, along %*% back)
 }
 
-# A linear step understates an axis's error in three cases, which a sharp edge
+# A linear step understates an axis's error in these cases, which a sharp edge
 # meets at any n.
 score_inflation <- function(fit, variance) {
   u <- product(sample_rows(fit), fit$details$frame)
@@ -44,5 +44,8 @@ score_inflation <- function(fit, variance) {
   evidence <- pmax(fit$n * negentropy(u), fit$evidence$evidence[fit$d], 7,
     na.rm = TRUE
   )
-  1 + 0.9 * bend + 3 * few + (12 / evidence)^3
+  # Within a few nats of the cutoff, that peak may be partly noise's own.
+  margin <- (fit$evidence$evidence - fit$evidence$cutoff)[seq_len(fit$d)]
+  doubt <- exp(-pmax(margin, 0, na.rm = TRUE) / 5)
+  (1 + 0.9 * bend + 3 * few + (12 / evidence)^3) * (1 + 2 * doubt)
 }

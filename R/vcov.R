@@ -196,6 +196,9 @@ error_loadings <- function(fit, errors) {
   weights <- fit$coefficients
   size <- rowSums(loadings^2)
   excess <- q * rowSums((weights %*% errors$factor) * weights)
+  # That correction is of first order. Left whole, a very uncertain axis would
+  # make the intervals narrower.
+  excess <- excess * min(1, 0.25 / (q * max(diag(errors$factor), 0)))
   least <- q * rowSums(weights^2) / fit$n
   loadings * ifelse(size > 0, sqrt(pmax(size - excess, least) / size), 0)
 }

@@ -102,3 +102,12 @@ test_that("a sparse fit is refused, with the reason", {
   }
   expect_output(print(summary(fit)), "No standard errors")
 })
+
+test_that("a more uncertain subspace never gives narrower intervals", {
+  set.seed(11)
+  fit <- ngca(ngca_sim("gamma", 400, 8)$x, 2)
+  widths <- sapply(c(0.05, 0.1, 0.3), function(variance) {
+    standard_errors(fit, list(type = "model", factor = diag(variance, 2)))
+  })
+  expect_true(all(widths[, 1] < widths[, 2] & widths[, 2] < widths[, 3]))
+})
