@@ -98,8 +98,7 @@ take_subspace <- function(fit, smooth) {
   fit$details <- mapped_details(fit$details, carry)
   fit$basis <- carry %*% smooth$basis
   if (fit$d > 0L) {
-    parts <- La.svd(fit$basis)
-    fit$basis <- parts$u %*% parts$vt
+    fit$basis <- polar_factor(fit$basis)
   }
   fit$coefficients <- fit$whitener %*% fit$basis
   dimnames(fit$coefficients) <- dimnames(smooth$coefficients)

@@ -103,7 +103,7 @@ smoothed <- function(log_ratios) {
 radial_starts <- function(sums, known) {
   r <- nrow(sums)
   q <- r - ncol(known)
-  rest <- qr.Q(qr(known), complete = TRUE)[, r - q + seq_len(q), drop = FALSE]
+  rest <- complement(known)
   scatter <- product(sums[, seq_len(r), drop = FALSE], rest)
   axes <- eigen(cross_product(rest, scatter), symmetric = TRUE)$vectors
   if (q <= 4L) {

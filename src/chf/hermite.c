@@ -131,9 +131,8 @@ static const double *evaluate_terms(const hermite_job *job, row_range block,
   }
   simd->exp_d(rows, values, values);
   for (ptrdiff_t t = 1; t < terms->count; t++) {
-    simd->multiply_entries(rows, values + terms->parent[t] * rows,
-                           factors + terms->factor[t] * rows,
-                           values + t * rows);
+    simd->times_d(rows, values + terms->parent[t] * rows,
+                  factors + terms->factor[t] * rows, values + t * rows);
   }
   return values;
 }

@@ -92,7 +92,7 @@ static int radial_axes(workspace *ws, ptrdiff_t n, int d, double *u,
     roots[i] = sqrt(weights[i] / (d + roots[i]));
   }
   for (ptrdiff_t j = 0; j < d; j++) {
-    simd->multiply_entries(n, u + j * n, roots, copy + j * n);
+    simd->times_d(n, u + j * n, roots, copy + j * n);
   }
   cross_product(d, d, n, copy, copy, rotation);
   const int status = symmetric_eigen(ws, d, rotation, TAKE(ws, double, d));

@@ -85,7 +85,7 @@ static void add_radial(const void *context, const block *rows, double *sums) {
   }
   for (ptrdiff_t j = 0; j < rows->width; j++) {
     double *y = rows->values + j * rows->stride;
-    simd->multiply_entries(rows->count, y, roots, y);
+    simd->times_d(rows->count, y, roots, y);
   }
   add_products(rows, roots, sums);
 }

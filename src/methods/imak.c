@@ -96,7 +96,7 @@ static void sum_slab(void *data, ptrdiff_t task, int worker) {
     simd->exp_d(rows * m, f->kernels, f->kernels);
     simd->multiply_d(rows, m, terms - 1, f->pulls, rows, f->centers, 1, terms,
                      f->mixed, rows, false);
-    simd->multiply_entries(rows * m, f->mixed, f->kernels, f->mixed);
+    simd->times_d(rows * m, f->mixed, f->kernels, f->mixed);
     simd->add_cross_d(terms, m, rows, f->pulls, rows, f->kernels, rows,
                       f->pull_sums, terms);
     simd->add_cross_d(m, m, rows, f->kernels, rows, f->kernels, rows,

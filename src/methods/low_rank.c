@@ -13,7 +13,7 @@ ptrdiff_t pair_products(const method_input *in, ptrdiff_t first,
   const double *y = in->y + first;
   for (ptrdiff_t j = 0; j < in->p; j++) {
     for (ptrdiff_t i = 0; i <= j; i++, pairs += rows) {
-      simd->multiply_entries(rows, y + i * n, y + j * n, pairs);
+      simd->times_d(rows, y + i * n, y + j * n, pairs);
     }
   }
   return rows;

@@ -74,6 +74,15 @@ INLINE void T(sincos)(T(vec) x, T(vec) * sine, T(vec) * cosine) {
   *cosine = (T(vec))((T(mask))even ^ sign);
 }
 
+KERNEL void T(times_array)(ptrdiff_t n, const REAL *a, const REAL *b,
+                           REAL *out) {
+  for (ptrdiff_t i = 0; i < n; i += T(LANES)) {
+    const ptrdiff_t left = n - i;
+    T(store_upto)
+    (out + i, T(load_upto)(a + i, left) * T(load_upto)(b + i, left), left);
+  }
+}
+
 KERNEL void T(exp_array)(ptrdiff_t n, const REAL *x, REAL *out) {
   for (ptrdiff_t i = 0; i < n; i += T(LANES)) {
     T(store_upto)(out + i, T(exp)(T(load_upto)(x + i, n - i)), n - i);

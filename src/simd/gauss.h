@@ -14,14 +14,6 @@ KERNEL void gauss_tile(ptrdiff_t m, ptrdiff_t n, int d, const double *a,
   }
 }
 
-KERNEL void multiply_entries(ptrdiff_t n, const double *a, const double *b,
-                             double *out) {
-  for (ptrdiff_t i = 0; i < n; i += LANES_d) {
-    store_upto_d(out + i, load_upto_d(a + i, n - i) * load_upto_d(b + i, n - i),
-                 n - i);
-  }
-}
-
 /* The factor g and its derivative at the nodes around one point. */
 typedef struct {
   double value[GRID_AXES][WIDE_WINDOW], slope[GRID_AXES][WIDE_WINDOW];

@@ -89,8 +89,7 @@ typedef struct {
                         double sums[TURN_HARMONICS][TURN_SUMS]);
 
   /* Elementwise; an output may be the input. */
-  void (*multiply_entries)(ptrdiff_t n, const double *a, const double *b,
-                           double *out);
+  void (*times_d)(ptrdiff_t n, const double *a, const double *b, double *out);
   void (*exp_d)(ptrdiff_t n, const double *x, double *out);
   void (*exp_f)(ptrdiff_t n, const float *x, float *out);
   void (*sincos_d)(ptrdiff_t n, const double *x, double *sine, double *cosine);

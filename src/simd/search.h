@@ -11,15 +11,6 @@ INLINE vec_f log_f(vec_f x) {
   return s * series + __builtin_convertvector(power, vec_f) * (float)M_LN2;
 }
 
-KERNEL void times_array_f(ptrdiff_t n, const float *a, const float *b,
-                          float *out) {
-  for (ptrdiff_t i = 0; i < n; i += LANES_f) {
-    const ptrdiff_t left = n - i;
-    store_upto_f(out + i, load_upto_f(a + i, left) * load_upto_f(b + i, left),
-                 left);
-  }
-}
-
 KERNEL float left_out_evidence(const float *smoothed, const float *counts,
                                float own_weight, float n, float *log_ratio) {
   /* As if this many more rows came from a Cauchy law, so that no lone row is

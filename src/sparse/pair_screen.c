@@ -77,7 +77,7 @@ static void raise_power(ptrdiff_t rows, ptrdiff_t columns, const double *x,
                         ptrdiff_t n, const double *from, double *to) {
   for (ptrdiff_t j = 0; j < columns; j++) {
     if (from) {
-      simd->multiply_entries(rows, x + j * n, from + j * rows, to + j * rows);
+      simd->times_d(rows, x + j * n, from + j * rows, to + j * rows);
     } else {
       memcpy(to + j * rows, x + j * n, sizeof(double) * (size_t)rows);
     }
