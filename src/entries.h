@@ -43,7 +43,7 @@ ENTRY(search, 6, SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
 ENTRY(marginal_evidence, 1, SEXP u)
 
 /* ffi_score.c */
-ENTRY(fit_score, 4, SEXP u, SEXP weights, SEXP blur, SEXP mixtures)
+ENTRY(fit_score, 4, SEXP u, SEXP weights, SEXP error_variance, SEXP mixtures)
 ENTRY(score_values, 3, SEXP score, SEXP u, SEXP weights)
 ENTRY(refine, 3, SEXP y, SEXP start, SEXP max_iter)
 

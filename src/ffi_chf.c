@@ -1,7 +1,7 @@
 #include "ffi.h"
 
 #include "chf/criterion.h"
-#include "chf/transform.h"
+#include "chf/routes.h"
 
 static chf_problem problem_from(workspace *ws, SEXP y, SEXP basis, bool exact) {
   return chf_problem_for(ws, Rf_nrows(y), Rf_ncols(y), Rf_ncols(basis), REAL(y),

@@ -32,7 +32,7 @@ SEXP ffi_margin_sums(SEXP data, SEXP center, SEXP map, SEXP log_ratios,
   const rows ratios = rows_from(&ws, REAL(log_ratios), NODES, to.width);
   SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
   margin_sums(&ws, &x, &to, ratios.x,
-              new_matrix_in(holder, 0, PULL_SUMS + x.p, to.width));
+              new_matrix_in(holder, 0, SLOPE_SUMS + x.p, to.width));
   UNPROTECT(1);
   return VECTOR_ELT(holder, 0);
 }
@@ -46,10 +46,10 @@ SEXP ffi_judge_margins(SEXP counts, SEXP n, SEXP choices) {
   double *evidence = new_vector_in(result, 0, k);
   double *log_ratios = new_matrix_in(result, 1, NODES, k);
   for (int j = 0; j < k; j++) {
-    const tariff prices =
-        tariff_for((ptrdiff_t)Rf_asReal(n), INTEGER_ELT(choices, j));
+    const selection_penalty penalty =
+        penalty_for((ptrdiff_t)Rf_asReal(n), INTEGER_ELT(choices, j));
     float log_ratio[NODES];
-    evidence[j] = judge_many(column_of(&binned, j), &prices, log_ratio);
+    evidence[j] = judge_many(column_of(&binned, j), &penalty, log_ratio);
     for (int node = 0; node < NODES; node++) {
       *log_ratios++ = log_ratio[node];
     }

@@ -76,15 +76,15 @@ static score_model model_from_list(workspace *ws, SEXP list) {
 }
 
 static sample sample_from(workspace *ws, SEXP u, SEXP weights,
-                          const double *blur) {
+                          const double *error_variance) {
   const rows values = rows_from(ws, REAL(u), Rf_nrows(u), Rf_ncols(u));
   return sample_of(ws, &values, Rf_isNull(weights) ? NULL : REAL(weights),
-                   blur);
+                   error_variance);
 }
 
-SEXP ffi_fit_score(SEXP u, SEXP weights, SEXP blur, SEXP mixtures) {
+SEXP ffi_fit_score(SEXP u, SEXP weights, SEXP error_variance, SEXP mixtures) {
   workspace ws = workspace_open(1);
-  const sample s = sample_from(&ws, u, weights, REAL(blur));
+  const sample s = sample_from(&ws, u, weights, REAL(error_variance));
   const score_model model = fit_model(&ws, &s, Rf_asLogical(mixtures));
   return model_to_list(&model);
 }

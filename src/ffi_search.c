@@ -32,12 +32,12 @@ SEXP ffi_search(SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
 SEXP ffi_marginal_evidence(SEXP u) {
   workspace ws = workspace_open(1);
   const int n = Rf_nrows(u);
-  const tariff free = tariff_for(n, 1);
+  const selection_penalty none = penalty_for(n, 1);
   SEXP result = PROTECT(Rf_allocVector(REALSXP, Rf_ncols(u)));
   for (R_xlen_t j = 0; j < XLENGTH(result); j++) {
     const workspace_mark mark = ws.top;
     const rows column = rows_from(&ws, REAL(u) + j * n, n, 1);
-    REAL(result)[j] = judge_marginal(column.x, &free, NULL).evidence;
+    REAL(result)[j] = judge_marginal(column.x, &none, NULL).evidence;
     workspace_release(&ws, mark);
   }
   UNPROTECT(1);

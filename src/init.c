@@ -3,7 +3,6 @@
 #include <R_ext/Rdynload.h>
 #include <R_ext/Visibility.h>
 
-#include "core/threads.h"
 #include "simd/kernels.h"
 
 /* The cast through void (*)(void) says that the change of type is meant. */

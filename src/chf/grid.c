@@ -3,7 +3,7 @@
  * points beyond it are summed pair by pair. */
 #include <math.h>
 
-#include "chf/transform.h"
+#include "chf/routes.h"
 #include "core/threads.h"
 #include "simd/kernels.h"
 

@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "chf/transform.h"
+#include "chf/routes.h"
 #include "core/threads.h"
 #include "simd/kernels.h"
 

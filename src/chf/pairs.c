@@ -1,5 +1,5 @@
 /* Kernel sums over pairs, one small tile of the kernel matrix at a time. */
-#include "chf/transform.h"
+#include "chf/routes.h"
 #include "core/threads.h"
 #include "simd/kernels.h"
 

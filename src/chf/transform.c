@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "chf/routes.h"
+
 /* Each route's time for one point, in units of the time for one pair. */
 static double grid_cost(int d, bool exact) {
   return pow(exact ? WIDE_WINDOW : NARROW_WINDOW, d) / 3;

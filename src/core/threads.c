@@ -1,7 +1,6 @@
 #include "core/threads.h"
 
 #include <math.h>
-#include <unistd.h>
 
 #ifdef _OPENMP
 #include <omp.h>
@@ -12,22 +11,6 @@
  */
 static const double FLOPS_WORTH_SHARING = 3e8;
 static const double FLOPS_BETWEEN_POLLS = 1e9;
-
-static pid_t parent_process;
-
-void remember_parent_process(void) { parent_process = getpid(); }
-
-int usable_threads(int wanted) {
-  int limit = 1;
-#ifdef _OPENMP
-  limit = (int)fmin(omp_get_num_procs(), omp_get_thread_limit());
-#endif
-  /* OpenMP's thread pool does not survive a fork. */
-  if (getpid() != parent_process) {
-    return 1;
-  }
-  return wanted < limit ? wanted : limit;
-}
 
 static void run_range(int threads, task_function *run, void *job,
                       ptrdiff_t first, ptrdiff_t end) {

@@ -16,7 +16,4 @@ typedef void task_function(void *job, ptrdiff_t task, int worker);
 void run_tasks(const workspace *ws, task_function *run, void *job,
                ptrdiff_t count, double flops);
 
-void remember_parent_process(void);
-int usable_threads(int wanted);
-
 #endif

@@ -2,10 +2,14 @@
 
 #include <R_ext/Memory.h>
 #include <R_ext/Utils.h>
+#include <math.h>
 #include <stdint.h>
 #include <string.h>
+#include <unistd.h>
 
-#include "core/threads.h"
+#ifdef _OPENMP
+#include <omp.h>
+#endif
 
 /* AddressSanitizer sees an overrun inside a chunk only by a poisoned gap. */
 #ifdef __SANITIZE_ADDRESS__
@@ -32,6 +36,22 @@ static chunk *new_chunk(size_t size) {
   fresh->size = size;
   fresh->next = NULL;
   return fresh;
+}
+
+static pid_t parent_process;
+
+void remember_parent_process(void) { parent_process = getpid(); }
+
+static int usable_threads(int wanted) {
+  int limit = 1;
+#ifdef _OPENMP
+  limit = (int)fmin(omp_get_num_procs(), omp_get_thread_limit());
+#endif
+  /* OpenMP's thread pool does not survive a fork. */
+  if (getpid() != parent_process) {
+    return 1;
+  }
+  return wanted < limit ? wanted : limit;
 }
 
 workspace workspace_open(int threads) {

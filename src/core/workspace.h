@@ -17,6 +17,9 @@ typedef struct {
   int threads;
 } workspace;
 
+/* A process forked after this call gets one thread. */
+void remember_parent_process(void);
+
 workspace workspace_open(int threads);
 
 /* Zeroed and aligned for any vector. R reclaims it when the call ends, also

@@ -10,41 +10,41 @@ typedef struct {
   ptrdiff_t p;
 } margins;
 
-/* Replaces `u` by its pull. */
+/* Replaces `u` by the slopes of its log ratio. */
 static void add_margin(const float *log_ratio, ptrdiff_t n, double *u,
                        double *sums) {
   float single[BLOCK_ROWS] = {0};
-  float pull[BLOCK_ROWS];
+  float slopes[BLOCK_ROWS];
   float counts[NODES];
   for (ptrdiff_t i = 0; i < n; i++) {
     single[i] = (float)u[i];
   }
   sums[OFF_GRID_SUM] += bin_values(single, n, counts);
-  sums[CURVATURE_SUM] += (double)n * pull_rows(log_ratio, single, n, pull);
+  sums[CURVATURE_SUM] += (double)n * ratio_slopes(log_ratio, single, n, slopes);
   for (int node = 0; node < NODES; node++) {
     sums[node] += counts[node];
   }
   for (ptrdiff_t i = 0; i < n; i++) {
-    u[i] = pull[i];
+    u[i] = slopes[i];
   }
 }
 
 static void add_margins(const void *context, const block *rows, double *sums) {
   const margins *job = context;
-  const ptrdiff_t height = PULL_SUMS + job->p;
+  const ptrdiff_t height = SLOPE_SUMS + job->p;
   for (ptrdiff_t j = 0; j < rows->width; j++) {
     add_margin(job->log_ratios + j * NODES, rows->count,
                rows->values + j * rows->stride, sums + j * height);
   }
   simd->add_cross_d(job->p, rows->width, rows->count, rows->centred,
-                    rows->stride, rows->values, rows->stride, sums + PULL_SUMS,
+                    rows->stride, rows->values, rows->stride, sums + SLOPE_SUMS,
                     height);
 }
 
 void margin_sums(workspace *ws, const table *x, const affine_map *map,
                  const float *log_ratios, double *sums) {
   const margins job = {log_ratios, x->p};
-  const pass work = {add_margins, &job, (PULL_SUMS + job.p) * map->width,
+  const pass work = {add_margins, &job, (SLOPE_SUMS + job.p) * map->width,
                      (2.0 * x->p + 100) * map->width};
   run_pass(ws, x, map, &work, sums);
 }
@@ -63,7 +63,8 @@ static double dilute(const float *ratios, float share, const float *counts,
   return sum;
 }
 
-double judge_many(const float *counts, const tariff *t, float *log_ratio) {
+double judge_many(const float *counts, const selection_penalty *t,
+                  float *log_ratio) {
   const shape_library *library = shapes();
   double best = judge_counts(counts, t, log_ratio).evidence;
   float ratios[NODES];
@@ -75,7 +76,7 @@ double judge_many(const float *counts, const tariff *t, float *log_ratio) {
     simd->exp_f(NODES, library->log_ratios + i * NODES, ratios);
     for (int step = 1; step <= DILUTIONS; step++) {
       double evidence = dilute(ratios, powf(0.4F, (float)step), counts, rival);
-      evidence -= price(t, information_of(rival, counts)) + log(SHAPES);
+      evidence -= penalty_of(t, information_of(rival, counts)) + log(SHAPES);
       if (evidence > best) {
         best = evidence;
         memcpy(log_ratio, rival, sizeof rival);

@@ -17,15 +17,15 @@ static const double STEP_PRODUCT = 0.98;
 
 typedef struct {
   int p, count, size;
-  int slack_count;     /* leading columns of N that G does not annul */
-  double *frame;       /* N, count by size */
-  double *slack;       /* w, slack_count */
-  double *map;         /* A = U N over its norm, p by size */
-  double scale;        /* that norm, squared */
-  double *x, *x_ahead; /* size by size */
-  double *projector;   /* P */
-  double *l1_price;    /* multiplier of sum |Z| <= 1, count by count */
-  double slack_price;  /* multiplier of the slack constraint */
+  int slack_count;         /* leading columns of N that G does not annul */
+  double *frame;           /* N, count by size */
+  double *slack;           /* w, slack_count */
+  double *map;             /* A = U N over its norm, p by size */
+  double scale;            /* that norm, squared */
+  double *x, *x_ahead;     /* size by size */
+  double *projector;       /* P */
+  double *l1_multiplier;   /* multiplier of sum |Z| <= 1, count by count */
+  double slack_multiplier; /* multiplier of the slack constraint */
 } relaxation;
 
 /* out = a s a', for `rows` by k `a`. */
@@ -77,7 +77,7 @@ static int open_relaxation(workspace *ws, const stein_system *system,
   r->map = TAKE(ws, double, p *size);
   r->x = TAKE(ws, double, size *size);
   r->x_ahead = TAKE(ws, double, size *size);
-  r->l1_price = TAKE(ws, double, (ptrdiff_t)r->count * r->count);
+  r->l1_multiplier = TAKE(ws, double, (ptrdiff_t)r->count * r->count);
   double *values = TAKE(ws, double, p);
   product(p, size, r->count, system->u, r->frame, r->map);
   tcross_product(p, p, size, r->map, r->map, r->projector);
@@ -97,15 +97,16 @@ static double slack_used(const relaxation *r, const double *x) {
   return used;
 }
 
-static int step_prices(workspace *ws, int d, relaxation *r) {
+static int step_multipliers(workspace *ws, int d, relaxation *r) {
   const ptrdiff_t cells = (ptrdiff_t)r->count * r->count;
   double *image = TAKE(ws, double, cells);
   double *values = TAKE(ws, double, r->p);
   push_forward(ws, r->count, r->size, r->frame, r->x_ahead, image);
-  add_multiple(cells, DUAL_STEP, image, r->l1_price);
-  beyond_l1_ball(cells, DUAL_STEP, r->l1_price);
+  add_multiple(cells, DUAL_STEP, image, r->l1_multiplier);
+  beyond_l1_ball(cells, DUAL_STEP, r->l1_multiplier);
   const double overrun = slack_used(r, r->x_ahead) - 1;
-  r->slack_price = fmax(r->slack_price + DUAL_STEP * overrun / r->p, 0);
+  r->slack_multiplier =
+      fmax(r->slack_multiplier + DUAL_STEP * overrun / r->p, 0);
   push_forward(ws, r->p, r->size, r->map, r->x_ahead, image);
   scale_values((ptrdiff_t)r->p * r->p, DUAL_STEP, image);
   add_multiple((ptrdiff_t)r->p * r->p, 1, r->projector, image);
@@ -123,9 +124,10 @@ static void add_gradient(workspace *ws, const relaxation *r, double factor,
   add_to_diagonal(p, 1, rest);
   add_multiple(p * p, -1, r->projector, rest);
   add_pulled_back(ws, p, r->size, factor, r->map, rest, out);
-  add_pulled_back(ws, r->count, r->size, -factor, r->frame, r->l1_price, out);
+  add_pulled_back(ws, r->count, r->size, -factor, r->frame, r->l1_multiplier,
+                  out);
   for (ptrdiff_t k = 0; k < r->slack_count; k++) {
-    out[k + k * r->size] -= factor * r->slack_price * r->slack[k];
+    out[k + k * r->size] -= factor * r->slack_multiplier * r->slack[k];
   }
 }
 
@@ -175,7 +177,7 @@ static int lower_bound(workspace *ws, const relaxation *r, int d,
   return status;
 }
 
-/* Raises the l1 prices by the gradient's positive part. */
+/* Raises the l1 multipliers by the gradient's positive part. */
 static int absorb_gain(workspace *ws, relaxation *r) {
   const ptrdiff_t cells = (ptrdiff_t)r->count * r->count;
   double *gradient = TAKE(ws, double, cells);
@@ -183,11 +185,11 @@ static int absorb_gain(workspace *ws, relaxation *r) {
   add_gradient(ws, r, 1, gradient);
   const int status = positive_part(ws, r->size, gradient, gain);
   push_forward(ws, r->count, r->size, r->frame, gain, gradient);
-  add_multiple(cells, 1, gradient, r->l1_price);
+  add_multiple(cells, 1, gradient, r->l1_multiplier);
   return status;
 }
 
-/* The value of the prices, raised until no X gains: N'N + diag(w) >= I, so
+/* The value of the multipliers, raised until no X gains: N'N + diag(w) >= I, so
  * adding the gradient's top eigenvalue to both is enough. */
 static int upper_bound(workspace *ws, relaxation *r, double *bound) {
   double *gradient = TAKE(ws, double, (ptrdiff_t)r->size * r->size);
@@ -196,12 +198,13 @@ static int upper_bound(workspace *ws, relaxation *r, double *bound) {
   add_gradient(ws, r, 1, gradient);
   status = status ? status : symmetric_eigen(ws, r->size, gradient, values);
   const double lift = fmax(values[0], 0);
-  add_to_diagonal(r->count, lift, r->l1_price);
+  add_to_diagonal(r->count, lift, r->l1_multiplier);
   double largest = 0;
   for (ptrdiff_t i = 0; i < (ptrdiff_t)r->count * r->count; i++) {
-    largest = fmax(largest, fabs(r->l1_price[i]));
+    largest = fmax(largest, fabs(r->l1_multiplier[i]));
   }
-  *bound = r->scale * (largest + (r->slack_count ? r->slack_price + lift : 0));
+  *bound =
+      r->scale * (largest + (r->slack_count ? r->slack_multiplier + lift : 0));
   return status;
 }
 
@@ -216,7 +219,7 @@ int solve_sdp_round(workspace *ws, const stein_system *system,
   int status = open_relaxation(ws, system, settings, &r);
   for (int step = 0; step < settings->solver_steps && !status; step++) {
     const workspace_mark mark = ws->top;
-    status = step_prices(ws, settings->d, &r);
+    status = step_multipliers(ws, settings->d, &r);
     status = status ? status : step_x(ws, &r);
     workspace_release(ws, mark);
     poll_interrupt();

@@ -40,10 +40,11 @@ enum { WALL_WIDTHS = 10 };
 /* Exponential walls of every width that enough rows can speak for. Their
  * positive sums also give the score of a gamma or lognormal law. */
 static void add_edges(atom_sum *list, const sample *s, const float *x,
-                      float side, double blur, double widest) {
+                      float side, double error_variance, double widest) {
   const double edge = edge_of(x, s->u.n, side);
-  /* A wall a little wider than the blur of the edge gives most information. */
-  const double finest = fmax(1.3 * sqrt(blur), 0.002);
+  /* A wall a little wider than the error of the projection gives most
+   * information. */
+  const double finest = fmax(1.3 * sqrt(error_variance), 0.002);
   /* A smooth tail can end abruptly by chance, but not with many rows. */
   const int needed = (int)fmax(10, cbrt(s->size));
   double scale = 2;
@@ -110,14 +111,14 @@ static void add_lattice(atom_sum *list, const sample *s, const float *x) {
 
 static atom_sum dictionary(const sample *s, const float *x, int k) {
   atom_sum list = {.count = 0};
-  double blur = 0;
+  double error_variance = 0;
   for (int j = 0; j < s->u.p; j++) {
-    blur += s->blur[j] / s->u.p;
+    error_variance += s->error_variance[j] / s->u.p;
   }
   const double centre = k == 1 ? median_of(s, x) : 0;
   const double step_scales[] = {0.08, 0.25, 0.7, 2};
   for (int i = 0; i < 4; i++) {
-    if (step_scales[i] >= 2 * sqrt(blur)) {
+    if (step_scales[i] >= 2 * sqrt(error_variance)) {
       add_atom(&list, STEP, centre, step_scales[i], 0);
     }
   }
@@ -125,9 +126,9 @@ static atom_sum dictionary(const sample *s, const float *x, int k) {
   for (int i = 0; i < 4; i++) {
     add_atom(&list, TAIL, centre, tail_scales[i], 1);
   }
-  add_edges(&list, s, x, 1, blur, INFINITY);
+  add_edges(&list, s, x, 1, error_variance, INFINITY);
   /* An inner wall must stand clear of the centre, around a real hole. */
-  add_edges(&list, s, x, -1, blur,
+  add_edges(&list, s, x, -1, error_variance,
             k == 1 ? INFINITY : (edge_of(x, s->u.n, -1) - 0.15) / 2);
   add_lattice(&list, s, x);
   return list;

@@ -64,7 +64,7 @@ static void pack(const mixture *m, float *parameters) {
   }
 }
 
-/* Each covariance is pulled a little towards the average one, so that none
+/* Each covariance is shrunk a little towards the average one, so that none
  * collapses on a few rows. */
 static void maximise(mixture *m, const sample *s, const double *sums) {
   const int k = m->k;
@@ -92,7 +92,8 @@ static void maximise(mixture *m, const sample *s, const double *sums) {
     for (int j = 0; j < k; j++) {
       double *variance = part->covariance + j + (ptrdiff_t)j * k;
       *variance = *variance * (1 + 1e-4) +
-                  share * (0.5 * pooled[j] + s->blur[j]) + LEAST_VARIANCE;
+                  share * (0.5 * pooled[j] + s->error_variance[j]) +
+                  LEAST_VARIANCE;
     }
   }
 }

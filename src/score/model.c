@@ -43,7 +43,7 @@ static int *dependent_groups(workspace *ws, const rows *u) {
   for (int j = 0; j < d; j++) {
     group[j] = j;
   }
-  const tariff free = tariff_for(u->n, 1);
+  const selection_penalty none = penalty_for(u->n, 1);
   for (int a = 0; a < d && d > 1; a++) {
     const workspace_mark mark = ws->top;
     const rows axis = {column_of(u, a), u->n, u->stride, 1};
@@ -53,7 +53,7 @@ static int *dependent_groups(workspace *ws, const rows *u) {
       const int label = group[b];
       verdict v = {0, 0, 0};
       if (label != group[a]) {
-        add_dependence(&f, column_of(u, b), &free, &v, scratch.x,
+        add_dependence(&f, column_of(u, b), &none, &v, scratch.x,
                        column_of(&scratch, 1));
       }
       for (int j = 0; j < d && v.evidence > enough; j++) {

@@ -59,8 +59,8 @@ static rows sum_atoms(workspace *ws, const float *atoms, int count,
 
 /* One scoring step for the centre and shape of an elliptical law. A sharp rim
  * needs them more exactly than the mean and covariance give them. */
-static void round_off(workspace *ws, const sample *s, const polar *form,
-                      const atom_sum *fit, float *map) {
+static void make_spherical(workspace *ws, const sample *s, const polar *form,
+                           const atom_sum *fit, float *map) {
   const int k = s->u.p;
   const ptrdiff_t n = s->u.n;
   const rows sum =
@@ -73,12 +73,12 @@ static void round_off(workspace *ws, const sample *s, const polar *form,
   add_scaled(n, (float)linear, form->radius, score);
   simd->times_f(n, score, form->radius, moment);
   const double *squares = weighted_products(ws, s, &sum, &sum);
-  const rows pulls = scaled_rows(ws, &form->unit, moment);
+  const rows moments = scaled_rows(ws, &form->unit, moment);
   const rows first = {score, n, sum.stride, 1};
   const double *drift = weighted_products(ws, s, &form->unit, &first);
-  const double *stretch = weighted_products(ws, s, &form->unit, &pulls);
+  const double *stretch = weighted_products(ws, s, &form->unit, &moments);
   /* Shrunken weights understate the curvature, which is fit->information. */
-  const double pace = 0.6 * fmin(1, squares[0] / (k + fit->information));
+  const double damping = 0.6 * fmin(1, squares[0] / (k + fit->information));
   double *old = TAKE(ws, double, k);
   for (int i = 0; i <= k; i++) {
     for (int j = 0; j < k; j++) {
@@ -88,7 +88,7 @@ static void round_off(workspace *ws, const sample *s, const polar *form,
       const double shape_step =
           (dot(k, old, stretch + j * k) - old[j]) * k * (k + 2) / squares[3];
       const double centre_step = i == k ? drift[j] * k / squares[0] : 0;
-      map[i + j * (k + 1)] -= (float)(pace * (shape_step + centre_step));
+      map[i + j * (k + 1)] -= (float)(damping * (shape_step + centre_step));
     }
   }
 }
@@ -110,7 +110,7 @@ static atom_sum fit_radial(workspace *ws, const sample *s, float *map) {
     const bool sharpening =
         step < most && fit.information > fmax(k, 1.05 * before);
     if (sharpening) {
-      round_off(ws, s, &form, &fit, map);
+      make_spherical(ws, s, &form, &fit, map);
     }
     workspace_release(ws, mark);
     if (!sharpening) {

@@ -18,7 +18,7 @@ static const double SMALLEST_ERROR = 1e-9;
 enum { STEPS_A_ROUND = 3, MOST_ROUNDS = 10 };
 static const double SMALL_STEP = 0.12;
 static const double NEGLIGIBLE_STEP = 1e-3;
-static const double FULL_PACE = 0.8;
+static const double LEAST_DAMPED = 0.8;
 
 typedef struct {
   const rows *y;
@@ -28,7 +28,7 @@ typedef struct {
   rows shift;
   /* For each axis: the expected squared error, the last Newton step (p by d),
    * and the share of such a step that is taken. */
-  double *error, *last_step, *pace;
+  double *error, *last_step, *damping;
   /* Kept while the model is, as it is noisy when a few rows decide it. */
   double *inverse_slope;
   int d;
@@ -123,8 +123,8 @@ static rows influence(workspace *ws, state *s, const score_model *model,
   return rows_times(ws, &h.values, s->inverse_slope, s->d);
 }
 
-/* Takes one damped step. Each axis's pace follows the secant rule, changing by
- * a factor of at most `most_growth`. Returns the longest step, squared, in
+/* Takes one damped step. Each axis's damping follows the secant rule, changing
+ * by a factor of at most `most_growth`. Returns the longest step, squared, in
  * units of its axis's squared error. */
 static double newton_step(workspace *ws, state *s, const score_model *model,
                           slope_choice slope, double most_growth) {
@@ -159,21 +159,21 @@ static double newton_step(workspace *ws, state *s, const score_model *model,
     const double before = dot(p, last, last);
     if (before > 0) {
       const double kept = dot(p, step, last) / before;
-      s->pace[j] =
-          fmin(s->pace[j] / fmax(1 - kept, 1 / most_growth), FULL_PACE);
+      s->damping[j] =
+          fmin(s->damping[j] / fmax(1 - kept, 1 / most_growth), LEAST_DAMPED);
     }
     memcpy(last, step, sizeof(double) * (size_t)p);
     s->error[j] = error > 0 ? fmin(error, LARGEST_ERROR) : s->error[j];
-    longest = fmax(longest, s->pace[j] * s->pace[j] * dot(p, step, step) /
+    longest = fmax(longest, s->damping[j] * s->damping[j] * dot(p, step, step) /
                                 (error + SMALLEST_ERROR));
     for (int i = 0; i < p; i++) {
-      axis[i] -= s->pace[j] * trust * step[i];
+      axis[i] -= s->damping[j] * trust * step[i];
     }
     normalise(p, axis);
     float *shift = column_of(&s->shift, j);
     simd->times_f(n, leverage, column_of(&pull, j), column_of(&pull, j));
-    add_scaled(n, (float)-s->pace[j], shift, shift);
-    add_scaled(n, (float)(s->pace[j] * trust), column_of(&pull, j), shift);
+    add_scaled(n, (float)-s->damping[j], shift, shift);
+    add_scaled(n, (float)(s->damping[j] * trust), column_of(&pull, j), shift);
   }
   workspace_release(ws, mark);
   return longest;
@@ -213,7 +213,7 @@ static bool adapt(workspace *ws, state *s, score_model *model) {
   *model = fit_model(ws, &u, true);
   memset(s->last_step, 0, sizeof(double) * (size_t)s->y->p * (size_t)d);
   for (int j = 0; j < d; j++) {
-    s->pace[j] = FULL_PACE;
+    s->damping[j] = LEAST_DAMPED;
   }
   bool changed = newton_step(ws, s, model, FRESH_SLOPE, 1) > SMALL_STEP;
   for (int step = 1; step < STEPS_A_ROUND; step++) {

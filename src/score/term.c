@@ -23,7 +23,7 @@ field new_field(workspace *ws, ptrdiff_t n, int k) {
 }
 
 sample sample_of(workspace *ws, const rows *u, const double *weights,
-                 const double *blur) {
+                 const double *error_variance) {
   float *scaled = TAKE(ws, float, u->stride);
   const double n = (double)u->n;
   double total = 0;
@@ -34,18 +34,18 @@ sample sample_of(workspace *ws, const rows *u, const double *weights,
     scaled[i] = weights ? (float)(weights[i] * n / total) : 1;
   }
   const double size = weights ? total * total / dot(u->n, weights, weights) : n;
-  return (sample){*u, scaled, size, blur};
+  return (sample){*u, scaled, size, error_variance};
 }
 
 sample sample_on(workspace *ws, const sample *s, const int *axes, int k) {
   const rows u = new_rows(ws, s->u.n, k);
-  double *blur = TAKE(ws, double, k);
+  double *error_variance = TAKE(ws, double, k);
   for (int j = 0; j < k; j++) {
     memcpy(column_of(&u, j), column_of(&s->u, axes[j]),
            sizeof(float) * (size_t)u.n);
-    blur[j] = s->blur[axes[j]];
+    error_variance[j] = s->error_variance[axes[j]];
   }
-  return (sample){u, s->weights, s->size, blur};
+  return (sample){u, s->weights, s->size, error_variance};
 }
 
 double *weighted_products(workspace *ws, const sample *s, const rows *a,

@@ -12,7 +12,7 @@ typedef struct {
   /* The effective number of rows, and the variance of the error in each axis.
    */
   double size;
-  const double *blur;
+  const double *error_variance;
 } sample;
 
 typedef enum { RIDGE, RADIAL, MIXTURE } term_kind;
@@ -41,7 +41,7 @@ field new_field(workspace *ws, ptrdiff_t n, int k);
 
 /* Equal weights if `weights` is NULL. */
 sample sample_of(workspace *ws, const rows *u, const double *weights,
-                 const double *blur);
+                 const double *error_variance);
 
 /* A copy of some of the axes. */
 sample sample_on(workspace *ws, const sample *s, const int *axes, int k);

@@ -157,9 +157,9 @@ features features_of(workspace *ws, const rows *v) {
 /* Adds the evidence that unit-variance `response` follows one of the features,
  * each as likely as the next and none as likely as all. `fitted` gets the
  * posterior mean of the regression. */
-static void follows(const rows *f, const float *response, const tariff *t,
-                    verdict *v, float *fitted) {
-  const double paid = price(t, v->information) - 0.5 * log1p(t->n / 20);
+static void follows(const rows *f, const float *response,
+                    const selection_penalty *t, verdict *v, float *fitted) {
+  const double paid = penalty_of(t, v->information) - 0.5 * log1p(t->n / 20);
   double sums[MAX_FEATURES] = {0};
   float share[2 * MAX_FEATURES] = {0};
   simd->add_cross_f(f->p, 1, f->stride, f->x, f->stride, response, 0, sums,
@@ -167,7 +167,7 @@ static void follows(const rows *f, const float *response, const tariff *t,
   for (int j = 0; j < f->p; j++) {
     const double explained = sums[j] * sums[j] / (t->n * t->n);
     share[j] = (float)(t->n * explained / 2 + paid -
-                       price(t, v->information + explained));
+                       penalty_of(t, v->information + explained));
   }
   v->evidence += log_mean_exp(share, 2 * f->p);
   for (int j = 0; j < f->p; j++) {
@@ -179,8 +179,9 @@ static void follows(const rows *f, const float *response, const tariff *t,
                    f->stride, false);
 }
 
-void add_dependence(const features *f, const float *u, const tariff *t,
-                    verdict *v, float *pull, float *scratch) {
+void add_dependence(const features *f, const float *u,
+                    const selection_penalty *t, verdict *v, float *slopes,
+                    float *scratch) {
   const rows *like = &f->for_mean;
   if (like->p == 0) {
     return;
@@ -189,7 +190,7 @@ void add_dependence(const features *f, const float *u, const tariff *t,
   float *sine = scratch + like->stride;
   float *cosine = sine + like->stride;
   follows(like, u, t, v, fitted);
-  add_scaled(like->n, 1, fitted, pull);
+  add_scaled(like->n, 1, fitted, slopes);
 
   /* cos(u) stands for the spread: unlike u^2 it is safe with heavy tails. */
   simd->sincos_f(like->n, u, sine, cosine);
@@ -200,7 +201,7 @@ void add_dependence(const features *f, const float *u, const tariff *t,
   add_scaled(like->n, scale - 1, cosine, cosine);
   follows(&f->for_spread, cosine, t, v, fitted);
   simd->times_f(like->n, sine, fitted, fitted);
-  add_scaled(like->n, -scale, fitted, pull);
+  add_scaled(like->n, -scale, fitted, slopes);
   v->curvature -= scale * mean_product(like, u, fitted);
 }
 

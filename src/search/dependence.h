@@ -19,10 +19,11 @@ enum { MAX_FEATURES = 96 };
 
 features features_of(workspace *ws, const rows *v);
 
-/* Adds to the marginal verdict on white `u`, and to its pull. `scratch` has
+/* Adds to the marginal verdict on white `u`, and to its slopes. `scratch` has
  * three columns. */
-void add_dependence(const features *f, const float *u, const tariff *t,
-                    verdict *v, float *pull, float *scratch);
+void add_dependence(const features *f, const float *u,
+                    const selection_penalty *t, verdict *v, float *slopes,
+                    float *scratch);
 
 /* Offers the directions of z whose mean or variance follows one feature best.
  */

@@ -172,9 +172,9 @@ double evidence_of(workspace *ws, const rows *y, const double *basis, int k) {
   const rows u = rows_times(ws, y, basis + (ptrdiff_t)k * y->p, 1);
   const rows scratch = new_rows(ws, y->n, 4);
   const features f = features_of(ws, &v);
-  const tariff prices = tariff_for(y->n, y->p - k);
-  verdict result = judge_marginal(u.x, &prices, scratch.x);
-  add_dependence(&f, u.x, &prices, &result, scratch.x, column_of(&scratch, 1));
+  const selection_penalty penalty = penalty_for(y->n, y->p - k);
+  verdict result = judge_marginal(u.x, &penalty, scratch.x);
+  add_dependence(&f, u.x, &penalty, &result, scratch.x, column_of(&scratch, 1));
   workspace_release(ws, mark);
   return result.evidence;
 }

@@ -13,15 +13,15 @@ static const float LAST_NODE = NODES - 1.001F;
 /* In nodes. */
 static const float kernel_width[WIDTHS] = {1, 2.4F, 6};
 
-double price(const tariff *t, double information) {
+double penalty_of(const selection_penalty *t, double information) {
   return (t->q - 1) / 2 * log1p(information * t->n / t->q);
 }
 
-tariff tariff_for(ptrdiff_t n, int q) {
-  tariff t = {(double)n, q, {0}};
+selection_penalty penalty_for(ptrdiff_t n, int q) {
+  selection_penalty t = {(double)n, q, {0}};
   const shape_library *library = shapes();
   for (int i = 0; i < SHAPES; i++) {
-    t.of_shape[i] = (float)price(&t, library->information[i]);
+    t.of_shape[i] = (float)penalty_of(&t, library->information[i]);
   }
   return t;
 }
@@ -72,7 +72,7 @@ double bin_values(const float *u, ptrdiff_t n, float *counts) {
   return off_grid;
 }
 
-static double library_evidence(const float *counts, const tariff *t,
+static double library_evidence(const float *counts, const selection_penalty *t,
                                float *log_ratio) {
   const float *table = shapes()->log_ratios;
   double sums[SHAPES] = {0};
@@ -108,8 +108,8 @@ static double kernel_evidence(const float *counts, float n, float width,
   return simd->left_out_evidence(density, counts, taps[reach], n, log_ratio);
 }
 
-double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
-                 float *pull) {
+double ratio_slopes(const float *log_ratio, const float *u, ptrdiff_t n,
+                    float *slopes) {
   float slope[NODES];
   differentiate(log_ratio, slope);
   double curvature = 0;
@@ -117,13 +117,14 @@ double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
     const float position = grid_position(u[i]);
     const int node = (int)position;
     const float rise = slope[node + 1] - slope[node];
-    pull[i] = slope[node] + (position - (float)node) * rise;
-    curvature += u[i] * pull[i] - rise * NODES_PER_UNIT;
+    slopes[i] = slope[node] + (position - (float)node) * rise;
+    curvature += u[i] * slopes[i] - rise * NODES_PER_UNIT;
   }
   return curvature / (double)n;
 }
 
-verdict judge_counts(const float *binned, const tariff *t, float *log_ratio) {
+verdict judge_counts(const float *binned, const selection_penalty *t,
+                     float *log_ratio) {
   const ptrdiff_t n = (ptrdiff_t)t->n;
   float framed[NODES + 2 * REACH] = {0};
   float *counts = memcpy(framed + REACH, binned, sizeof(float) * NODES);
@@ -133,7 +134,7 @@ verdict judge_counts(const float *binned, const tariff *t, float *log_ratio) {
     double rival =
         kernel_evidence(counts, (float)n, kernel_width[i], rival_ratio);
     if (rival > best.evidence) {
-      rival -= price(t, information_of(rival_ratio, counts));
+      rival -= penalty_of(t, information_of(rival_ratio, counts));
     }
     if (rival > best.evidence) {
       best.evidence = rival;
@@ -143,16 +144,17 @@ verdict judge_counts(const float *binned, const tariff *t, float *log_ratio) {
   return best;
 }
 
-verdict judge_marginal(const float *u, const tariff *t, float *pull) {
+verdict judge_marginal(const float *u, const selection_penalty *t,
+                       float *slopes) {
   const ptrdiff_t n = (ptrdiff_t)t->n;
   float counts[NODES];
   float log_ratio[NODES];
   const double off_grid = bin_values(u, n, counts);
   verdict best = judge_counts(counts, t, log_ratio);
   best.evidence += off_grid;
-  if (pull) {
+  if (slopes) {
     best.information = information_of(log_ratio, counts);
-    best.curvature = pull_rows(log_ratio, u, n, pull);
+    best.curvature = ratio_slopes(log_ratio, u, n, slopes);
   }
   return best;
 }

@@ -6,38 +6,40 @@
 
 #include "search/shapes.h"
 
-/* What it costs to have picked a direction among q. The more information a
- * shape has, the narrower its peak on the sphere and the more peaks noise can
- * offer, so evidence is charged the log of that peak's volume. */
+/* The penalty for having picked a direction among q. A shape of Fisher
+ * information I has a peak of width (n I / q)^(-1/2) on the sphere, so the
+ * evidence is charged (q - 1) / 2 log(1 + n I / q), minus its log volume. */
 typedef struct {
   double n, q;
   float of_shape[SHAPES];
-} tariff;
+} selection_penalty;
 
 /* Main thread only. With q = 1 nothing is charged. */
-tariff tariff_for(ptrdiff_t n, int q);
-double price(const tariff *t, double information);
+selection_penalty penalty_for(ptrdiff_t n, int q);
+double penalty_of(const selection_penalty *t, double information);
 
 typedef struct {
   /* A log Bayes factor against the Gaussian, in nats. */
   double evidence;
-  /* mean(pull^2) and mean(u pull - d pull / du), where pull is the slope of the
+  /* mean(g^2) and mean(u g - dg / du), where g is the slope of the
    * log likelihood ratio. They agree when the shape is right. */
   double information, curvature;
 } verdict;
 
 /* Takes the better of an average over the shape library and leave-one-out
- * kernel estimates. `pull` gets a value for each row, unless it is NULL. */
-verdict judge_marginal(const float *u, const tariff *t, float *pull);
+ * kernel estimates. `slopes` gets g at each row, unless it is NULL. */
+verdict judge_marginal(const float *u, const selection_penalty *t,
+                       float *slopes);
 
 /* The steps of judge_marginal(), for rows that come in blocks. The first shares
  * each row between its two nodes, and returns what rows off the grid add to the
  * evidence, taking half the Gaussian's rate of decay there. The second gives
  * the evidence and the log ratio at the nodes, the third the curvature. */
 double bin_values(const float *u, ptrdiff_t n, float *counts);
-verdict judge_counts(const float *binned, const tariff *t, float *log_ratio);
-double pull_rows(const float *log_ratio, const float *u, ptrdiff_t n,
-                 float *pull);
+verdict judge_counts(const float *binned, const selection_penalty *t,
+                     float *log_ratio);
+double ratio_slopes(const float *log_ratio, const float *u, ptrdiff_t n,
+                    float *slopes);
 
 /* The log of the mean of exp(x); x becomes each term's share of that mean. */
 double log_mean_exp(float *x, int count);

@@ -17,7 +17,7 @@ typedef struct {
   const features *f;
   candidates *starts;
   polish_limits limits;
-  tariff prices;
+  selection_penalty penalty;
   float *columns, *single;
   double *vectors;
 } polish_job;
@@ -28,7 +28,7 @@ static double assess(const polish_job *job, int worker, const double *w,
   const rows *z = job->z;
   const int q = z->p;
   float *u = job->columns + z->stride * SCRATCH_COLUMNS * worker;
-  float *pull = u + z->stride;
+  float *slopes = u + z->stride;
   float *single = job->single + padded(q) * worker;
   for (int j = 0; j < q; j++) {
     single[j] = (float)w[j];
@@ -36,9 +36,9 @@ static double assess(const polish_job *job, int worker, const double *w,
   }
   simd->multiply_f(z->stride, 1, q, z->x, z->stride, single, 1, 1, u, z->stride,
                    false);
-  verdict v = judge_marginal(u, &job->prices, pull);
-  add_dependence(job->f, u, &job->prices, &v, pull, pull + z->stride);
-  simd->add_cross_f(q, 1, z->stride, z->x, z->stride, pull, 0, step, q);
+  verdict v = judge_marginal(u, &job->penalty, slopes);
+  add_dependence(job->f, u, &job->penalty, &v, slopes, slopes + z->stride);
+  simd->add_cross_f(q, 1, z->stride, z->x, z->stride, slopes, 0, step, q);
   project_out(q, 1, w, step);
 
   const double divisor =
@@ -58,23 +58,23 @@ static void polish_one(void *data, ptrdiff_t task, int worker) {
   double *trial = step + q;
   double *next = trial + q;
   double evidence = assess(job, worker, w, step);
-  double pace = 1;
+  double damping = 1;
   for (int i = 0; i < job->limits.steps &&
-                  pace * sqrt(dot(q, step, step)) > job->limits.tolerance;
+                  damping * sqrt(dot(q, step, step)) > job->limits.tolerance;
        i++) {
     for (int j = 0; j < q; j++) {
-      trial[j] = w[j] + pace * step[j];
+      trial[j] = w[j] + damping * step[j];
     }
     normalise(q, trial);
     const double reached = assess(job, worker, trial, next);
     /* Binning makes the evidence slightly rough, so tiny falls are let pass. */
     if (reached < evidence - 0.1) {
-      pace /= 3;
+      damping /= 3;
       continue;
     }
     /* The secant rule: where along the step the slope would have vanished. */
     const double kept = dot(q, next, step) / dot(q, step, step);
-    pace = fmin(pace / fmax(1 - kept, 0.5), 2);
+    damping = fmin(damping / fmax(1 - kept, 0.5), 2);
     evidence = reached;
     memcpy(w, trial, bytes);
     memcpy(step, next, bytes);
@@ -90,7 +90,7 @@ void polish(workspace *ws, const rows *z, const features *f, candidates *starts,
                     f,
                     starts,
                     limits,
-                    tariff_for(z->n, z->p),
+                    penalty_for(z->n, z->p),
                     TAKE(ws, float, z->stride *SCRATCH_COLUMNS * ws->threads),
                     TAKE(ws, float, width),
                     TAKE(ws, double, width *SCRATCH_VECTORS)};

@@ -71,21 +71,21 @@ static void drop_direction(workspace *ws, rows *z, double *axes, int p,
   const int q = z->p;
   double *normal = TAKE(ws, double, q);
   double *image = TAKE(ws, double, p);
-  float *pull = TAKE(ws, float, q);
+  float *reflected = TAKE(ws, float, q);
   cross_product(q, 1, p, axes, direction, normal);
   normal[q - 1] += copysign(1, normal[q - 1]);
   normalise(q, normal);
   product(p, 1, q, axes, normal, image);
   for (ptrdiff_t j = 0; j < q; j++) {
-    pull[j] = (float)(-2 * normal[j]);
+    reflected[j] = (float)(-2 * normal[j]);
     for (int i = 0; i < p; i++) {
       axes[i + j * p] -= 2 * normal[j] * image[i];
     }
   }
   const rows along = rows_times(ws, z, normal, 1);
   z->p = q - 1;
-  simd->multiply_f(z->stride, z->p, 1, along.x, along.stride, pull, 1, 1, z->x,
-                   z->stride, true);
+  simd->multiply_f(z->stride, z->p, 1, along.x, along.stride, reflected, 1, 1,
+                   z->x, z->stride, true);
   workspace_release(ws, mark);
 }
 

@@ -1,14 +1,12 @@
 /* A library of standardised densities, tabulated on one grid. Averaging the
  * likelihood over it detects the common departures from the Gaussian at the
- * price of very few parameters. */
+ * cost of very few parameters. */
 #ifndef NGCA_SHAPES_H
 #define NGCA_SHAPES_H
 
-enum { NODES = 256, NODES_PER_UNIT = 16, SHAPES = 128 };
+#include "simd/kernels.h"
 
-static inline double node_position(int node) {
-  return (node - (NODES - 1) / 2.0) / NODES_PER_UNIT;
-}
+enum { SHAPES = 128 };
 
 typedef struct {
   /* Log density ratios to the Gaussian, NODES by SHAPES. */

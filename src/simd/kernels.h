@@ -8,7 +8,7 @@
 
 #include "simd/stein_types.h"
 
-#include "chf/nodes.h"
+#include "simd/gauss_types.h"
 
 /* A multiple of every variant's lane count, for callers that pad arrays. */
 enum { MAX_LANES = 16 };
@@ -32,6 +32,13 @@ static inline ptrdiff_t padded(ptrdiff_t n) {
   void name(ptrdiff_t m, ptrdiff_t n, ptrdiff_t k, const real *a,              \
             ptrdiff_t lda, const real *b, ptrdiff_t ldb, double *c,            \
             ptrdiff_t ldc)
+
+/* The grid on which the density of one white variable is tabulated. */
+enum { NODES = 256, NODES_PER_UNIT = 16 };
+
+static inline double node_position(int node) {
+  return (node - (NODES - 1) / 2.0) / NODES_PER_UNIT;
+}
 
 /* A pool of frequency vectors, one in each lane. */
 enum { POOL_LANES = 64 };

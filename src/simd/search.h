@@ -1,5 +1,4 @@
 /* Kernels of the search for non-Gaussian directions. */
-#include "search/shapes.h"
 
 /* For positive normal x. */
 INLINE vec_f log_f(vec_f x) {

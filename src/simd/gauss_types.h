@@ -1,7 +1,7 @@
 /* A regular grid of nodes in up to three dimensions, on which the Gaussian
  * kernel factorises: K(a - b) = sum over nodes t of g(a - t) g(b - t). */
-#ifndef NGCA_NODES_H
-#define NGCA_NODES_H
+#ifndef NGCA_GAUSS_TYPES_H
+#define NGCA_GAUSS_TYPES_H
 
 #include <stdbool.h>
 #include <stddef.h>
