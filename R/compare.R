@@ -39,12 +39,15 @@ ngca_compare <- function(x, d = NULL, methods = NULL, settings = list(), ...) {
   pilot <- suppressWarnings(ngca(x, d = d, ...), classes = "ngca_not_converged")
   d <- pilot$d
   if (is.null(methods)) methods <- affordable_methods(pilot$rank)
-  fit_with <- function(...) suppressMessages(ngca(x, d = d, ...))
   runs <- lapply(stats::setNames(nm = methods), function(method) {
     own <- c(list(method = method), settings[[method]])
     started <- Sys.time()
-    fit <- do.call(fit_with, c(own, list(...)))
-    fit$call <- generic_call(call)
+    # The dots stay unevaluated, as `subset` must.
+    fit <- suppressMessages(eval(bquote(
+      ngca(x, d = d, ..(own), ...),
+      splice = TRUE
+    )))
+    fit$call <- user_call(call, "ngca", !is.null(fit[["data"]]))
     fit$call[c("d", names(own))] <- c(list(d), own)
     list(fit = fit, seconds = as.double(Sys.time() - started, units = "secs"))
   })

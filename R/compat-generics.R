@@ -10,7 +10,7 @@
 #' @param data The data that were fitted, with any further columns.
 #' @param newdata Other rows to score instead.
 #' @param ... For `tidy()`, `type` and `replicates` of [summary.ngca()].
-#' @return A data frame.
+#' @return A tibble.
 #'
 #' `tidy()` has a row for each variable and component: `term`, `component`,
 #' `estimate` (the entry of \eqn{W} in the scores \eqn{W^T (x - \bar{x})}) and
@@ -20,9 +20,10 @@
 #' components), `converged`, `iterations` and `nobs`.
 #'
 #' `augment()` adds the scores `.fittedNG1`, `.fittedNG2` and so on to the rows.
-#' Rows that the fit left out get `NA`.
+#' Rows that the fit left out get `NA`. `data` may be in another order, if its
+#' values or its row names show that. Row names become the column `.rownames`.
 #' @inherit ngca references
-#' @examplesIf requireNamespace("generics", quietly = TRUE)
+#' @examplesIf requireNamespace("generics") && requireNamespace("tibble")
 #' fit <- ngca(iris[1:4], d = 2)
 #' generics::tidy(fit, conf.int = TRUE)
 #' generics::glance(fit)
@@ -36,25 +37,45 @@ tidy.ngca <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
     limits <- unname(stats::confint(x, level = conf.level, ...))
     table[c("conf.low", "conf.high")] <- list(limits[, 1L], limits[, 2L])
   }
-  table
+  tibble::as_tibble(table)
 }
 
 #' @rdname tidy.ngca
 #' @exportS3Method generics::glance
 glance.ngca <- function(x, ...) {
-  data.frame(
+  tibble::as_tibble(c(
     x[c("method", "d", "rank")],
     negentropy = sum(x$negentropy), x[c("converged", "iterations")], nobs = x$n
-  )
+  ))
 }
 
 #' @rdname tidy.ngca
 #' @exportS3Method generics::augment
 augment.ngca <- function(x, data = x[["data"]], newdata = NULL, ...) {
-  rows <- if (is.null(newdata)) data else newdata
   scores <- stats::predict(x, newdata)
-  if (!is.data.frame(rows)) rows <- as.data.frame(as.matrix(rows))
-  omitted <- if (is.null(newdata)) x$na.action
+  rows <- as.data.frame(dense_matrix(if (is.null(newdata)) data else newdata))
+  if (is.null(newdata)) {
+    scores <- aligned_scores(x, scores, rows)
+  } else if (is.null(dim(newdata)) && nrow(scores) == 1L) {
+    rows <- as.data.frame(rbind(newdata, deparse.level = 0L))
+  }
+  rows[grepl("^[.]fittedNG[0-9]+$", names(rows))] <- NULL
+  rows[paste0(".fitted", colnames(scores), recycle0 = TRUE)] <-
+    as.data.frame(unname(scores))
+  tibble::as_tibble(rows,
+    rownames = if (!is.null(row_names(rows))) ".rownames",
+    .name_repair = "minimal"
+  )
+}
+
+# nolint end
+
+# The fitted rows' `scores` in the order of `rows`, which hold those rows and
+# perhaps the ones left out. If `rows` give the same scores in some order, that
+# settles it. They need not, as the fit may be of their logarithms, and then
+# their names do.
+aligned_scores <- function(fit, scores, rows) {
+  omitted <- fit$na.action
   if (nrow(rows) == nrow(scores) + length(omitted) && length(omitted) > 0L) {
     scores <- stats::napredict(structure(omitted, class = "exclude"), scores)
   }
@@ -64,13 +85,17 @@ augment.ngca <- function(x, data = x[["data"]], newdata = NULL, ...) {
       "Pass other rows as `newdata`."
     )
   }
-  for (name in colnames(scores)) {
-    rows[[paste0(".fitted", name)]] <- unname(scores[, name])
+  own <- tryCatch(stats::predict(fit, rows), error = function(e) NULL)
+  if (isTRUE(all.equal(sort(own), sort(scores), check.attributes = FALSE))) {
+    return(own)
   }
-  rows
+  fitted <- rownames(scores, do.NULL = FALSE, prefix = "")
+  at <- match(row_names(rows), fitted)
+  if (anyNA(at) && !is.null(row_names(fit$data))) {
+    abort("The row names of `data` are not those of the rows that were fitted.")
+  }
+  if (length(at) == 0L || anyNA(at)) scores else scores[at, , drop = FALSE]
 }
-
-# nolint end
 
 long_coefficients <- function(coefficients) {
   terms <- rownames(coefficients, do.NULL = FALSE, prefix = "")

@@ -23,6 +23,7 @@ utils::globalVariables(".data")
 autoplot.ngca <- function(object, group = NULL, part = "signal",
                           components = NULL, newdata = NULL, ...) {
   check_no_dots(...)
+  object <- current_fit(object)
   part <- check_choice(part, c("signal", "gaussian"))
   if (part == "gaussian" || object$d == 0L) {
     return(gg_checks(gaussian_checks(object)))

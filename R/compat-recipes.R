@@ -13,7 +13,7 @@
 #' @param ... Selectors for the variables.
 #' @param role The role of the new columns.
 #' @param trained,res,columns Set by `prep()`; `res` is the fit.
-#' @param num_comp The number of components, at most that of the variables.
+#' @param num_comp The number of components, at most the variables' rank.
 #'   `NULL` chooses it from the training data.
 #' @param options A list of further arguments to [ngca()], such as `method`.
 #' @param prefix The start of the new columns' names.
@@ -33,6 +33,13 @@ step_ngca <- function(recipe, ..., role = "predictor", trained = FALSE,
                       num_comp = NULL, options = list(), res = NULL,
                       columns = NULL, prefix = "NG", keep_original_cols = FALSE,
                       skip = FALSE, id = recipes::rand_id("ngca")) {
+  fixed <- intersect(names(options), c("x", "d", "keep_data"))
+  if (!is.list(options) || length(fixed) > 0L) {
+    abort(
+      "`options` must be a list, without `x`, `d` or `keep_data`. Give the ",
+      "number of components as `num_comp`."
+    )
+  }
   recipes::add_step(recipe, recipes::step(
     subclass = "ngca",
     terms = rlang::enquos(...), role = role, trained = trained,
@@ -48,10 +55,7 @@ step_ngca <- function(recipe, ..., role = "predictor", trained = FALSE,
 prep.step_ngca <- function(x, training, info = NULL, ...) {
   x$columns <- recipes::recipes_eval_select(x$terms, training, info)
   x$trained <- TRUE
-  d <- x$num_comp
-  if (!is.null(d)) {
-    d <- min(check_count(d, 0L, name = "num_comp"), length(x$columns))
-  }
+  d <- if (!is.null(x$num_comp)) check_count(x$num_comp, 0L, name = "num_comp")
   x["res"] <- list(
     if (length(x$columns) > 0L) fit_step(training[x$columns], d, x$options)
   )
@@ -110,9 +114,13 @@ required_pkgs.step_ngca <- function(x, ...) "ngca"
 
 # nolint end
 
-# The data go by name, or the fit's call would hold a copy of them.
 fit_step <- function(training, d, options) {
-  do.call("ngca", c(list(quote(training), d = d, keep_data = FALSE), options))
+  tryCatch(
+    do.call(ngca, c(list(quote(training), d, keep_data = FALSE), options)),
+    ngca_above_rank = function(e) {
+      suppressMessages(fit_step(training, e$data$rank, options))
+    }
+  )
 }
 
 step_coefficients <- function(step) {

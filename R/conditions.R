@@ -1,6 +1,6 @@
 # Pieces are pasted, so that users' text is never read as a format.
-abort <- function(..., class = NULL) {
-  stop(errorCondition(paste0(...), class = c(class, "ngca_error")))
+abort <- function(..., class = NULL, data = NULL) {
+  stop(errorCondition(paste0(...), data = data, class = c(class, "ngca_error")))
 }
 
 warn <- function(..., class = NULL) {

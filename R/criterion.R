@@ -41,7 +41,7 @@ ngca_criterion <- function(x, basis, center = NULL, cov = NULL, constant = TRUE,
   check_flag(constant)
   threads <- check_count(threads)
   white <- whiten_data(x, center, cov, threads = threads)
-  basis <- whiten_basis(basis, white)
+  basis <- whiten_basis(basis, white$whitening)
   if (white$n > pairwise_row_limit && (constant || ncol(basis) > 3L)) {
     abort(
       "There are ", white$n, " rows, and a sum over all pairs takes at most ",
@@ -51,6 +51,6 @@ ngca_criterion <- function(x, basis, center = NULL, cov = NULL, constant = TRUE,
     )
   }
   varying <- chf_evaluate(white$y, basis, threads, exact = TRUE)$value
-  varying * 3^((ncol(basis) - white$rank) / 2) +
+  varying * 3^((ncol(basis) - ncol(white$y)) / 2) +
     if (constant) .Call(C_mean_kernel, white$y, threads) else 0
 }

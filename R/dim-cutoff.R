@@ -17,13 +17,7 @@ gaussian_cutoff_dimension <- function(y, control, replicates = 100,
   exceeding <- floor(level * (replicates + 1) + 1e-9)
   cutoff <- sort(largest, decreasing = TRUE)[[exceeding]]
   values <- mipp_eigenvalues(y, settings)
-  d <- sum(values > cutoff)
-  start <- if (d == 0L) {
-    matrix(0, p, 0L)
-  } else {
-    .Call(C_mipp_fit, y, d, NULL, settings)$basis
-  }
-  list(d = d, start = start, evidence = data.frame(
+  list(d = sum(values > cutoff), evidence = data.frame(
     component = seq_len(p), evidence = values, cutoff = cutoff
   ))
 }

@@ -40,7 +40,7 @@
 #' @export
 ngca_dim <- function(x, ..., method = "evidence") {
   method <- check_choice(method, c("evidence", "cutoff"))
-  if (any(c("d", "start") %in% names(list(...)))) {
+  if (any(c("d", "start") %in% ...names())) {
     abort("ngca_dim() chooses `d` itself, so it takes no `d` or `start`.")
   }
   chosen <- if (method == "evidence") ngca(x, ...) else cutoff_choice(x, ...)
@@ -52,17 +52,11 @@ ngca_dim <- function(x, ..., method = "evidence") {
 
 cutoff_choice <- function(x, ..., replicates = 100, level = 0.05) {
   fit <- ngca(x, d = 0L, ...)
-  y <- whiten_again(whitened_rows(fit), fit$control$threads)$y
+  if (!is.null(fit$sparse)) {
+    abort("`method = \"cutoff\"` cannot be used with `sparse = TRUE`.")
+  }
+  y <- whiten_again(all_rows(fit), fit$control$threads)$y
   gaussian_cutoff_dimension(y, fit$control, replicates, level)
-}
-
-choose_dimension <- function(y, control) {
-  found <- search_subspace(y, ncol(y), control, stop_at_noise = TRUE)
-  d <- sum(passes_cutoff(found$evidence))
-  list(
-    d = d, start = found$starts[[1L]][, seq_len(d), drop = FALSE],
-    evidence = found$evidence
-  )
 }
 
 #' @rdname ngca_dim

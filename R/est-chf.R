@@ -47,20 +47,12 @@ chf_control <- function(effort = 1, max_iter = 200L, tol = 1e-7) {
 }
 
 chf_fit <- function(y, d, start, control) {
-  evidence <- NULL
-  if (is.null(start)) {
-    found <- search_subspace(y, d, control)
-    start <- chf_best_start(y, found$starts, control)
-    evidence <- found$evidence
-  }
   run <- chf_descend(y, start, control)
-  list(
-    basis = run$basis, converged = run$converged, iterations = run$iterations,
-    details = list(
-      evidence = evidence, frame = run$basis, rows = nrow(y),
-      moments = chf_moments(product(y, run$basis), control$threads)
-    )
+  moments <- chf_moments(product(y, run$basis), control$threads)
+  covariance <- chf_covariance(
+    moments, control$size, ncol(y) - d, control$moments_known
   )
+  new_estimate(run$basis, run$converged, run$iterations, covariance)
 }
 
 chf_descend <- function(y, start, control) {
@@ -76,11 +68,11 @@ lowest <- function(runs) runs[[which.min(vapply(runs, `[[`, 0, "value"))]]
 # The search looks for any departure from the Gaussian, and its best subspace
 # can lie in the basin of a local minimum of this criterion. So each axis is in
 # turn exchanged for others, on a share of the rows.
-chf_best_start <- function(y, starts, control) {
+chf_best_start <- function(y, found, control) {
   rough <- list(max_iter = 30L, tol = 5e-3, threads = control$threads)
-  d <- ncol(starts[[1L]])
+  d <- ncol(found)
   share <- thin_rows(y, if (d > 2L) 1000L else 4000L)
-  best <- lowest(lapply(starts, chf_descend, y = share, control = rough))
+  best <- chf_descend(share, found, rough)
   others <- quasi_directions(ncol(y), ceiling(8 * control$effort))
   for (trial in seq_len(ncol(others))) {
     # Every other trial drops M's last eigenvector, the most Gaussian axis.
@@ -93,7 +85,7 @@ chf_best_start <- function(y, starts, control) {
     return(best$basis)
   }
   # A share may be too small to show the signal that the search found.
-  distant <- function(start) max(principal_angles(start, best$basis)) > 0.3
-  rivals <- c(list(best$basis), Filter(distant, starts))
+  distant <- max(principal_angles(found, best$basis)) > 0.3
+  rivals <- c(list(best$basis), if (distant) list(found))
   lowest(lapply(rivals, chf_descend, y = y, control = rough))$basis
 }

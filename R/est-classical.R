@@ -6,10 +6,8 @@
 settled_movement <- 0.1
 
 classical_result <- function(raw, tol = settled_movement, ...) {
-  list(
-    basis = raw$basis,
-    converged = raw$movement < tol,
-    iterations = raw$iterations,
+  new_estimate(
+    raw$basis, raw$movement < tol, raw$iterations,
     details = list(eigenvalues = raw$values, movement = raw$movement, ...)
   )
 }

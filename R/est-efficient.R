@@ -1,28 +1,39 @@
 #' The default estimator
 #'
-#' `ngca(x, d, method = "efficient")` searches for non-Gaussian directions, then
-#' takes Newton steps along an estimate of the signal's score. With the true
-#' score, such steps reach the information bound.
+#' The algorithm of `ngca(x)`, step by step. It searches for non-Gaussian
+#' directions, then takes Newton steps along an estimate of the signal's score.
+#' With the true score, such steps reach the information bound. It uses no
+#' random numbers, and is the same at any thread count and, unless a variable is
+#' rounded, under any invertible affine change of the variables.
 #'
-#' @section Search:
+#' @section Step 1, whitening:
+#' With mean \eqn{m} and covariance \eqn{S} (divisor \eqn{n}), the rows become
+#' \eqn{y = S^{-1/2} (x - m)}, inside the span of the data. They are sorted by
+#' length and turned to the eigenvectors of
+#' \eqn{\sum y y' / (4 p + |y|^2)}, which frees what follows from the order of
+#' the rows and from the coordinates.
+#'
+#' @section Step 2, search:
+#' The evidence for a direction \eqn{w}, picked among \eqn{q} dimensions, is
+#' \deqn{E(w) = \log \mathrm{BF}(w'y) - \frac{q - 1}{2} \log(1 + n I / q).}
+#' The Bayes factor against the Gaussian is the better of an average over 128
+#' fixed shapes and of three leave-one-out kernel estimates, plus a term for a
+#' mean or spread that follows the directions already found. \eqn{I} is the
+#' Fisher information that the density has beyond a Gaussian's.
+#'
 #' Directions are added one at a time. Starts come from a pool that climbs the
-#' sample characteristic function, from the longest rows, from directions whose
-#' mean or spread follows those already found, and, with five variables or
-#' fewer, from a grid of high frequencies. They are polished and ranked by the
-#' evidence of [ngca_dim()]. The search stops early when that is far above what
-#' noise can reach.
+#' sample characteristic function, from the longest rows, from directions that
+#' depend on those already found, and, with five variables or fewer, from a grid
+#' of high frequencies. Each takes Newton steps on \eqn{E}. Without `d`, the
+#' search ends at the first direction under the cutoff of [ngca_dim()].
 #'
-#' @section Newton steps:
-#' Let \eqn{v} be the scores, \eqn{z} the other whitened coordinates, and
-#' \eqn{h(v)} the estimated score less its linear part. A step tilts the
-#' subspace by
-#' \deqn{B = -\mathrm{mean}(z h') A^{-1}, \quad A = \mathrm{mean}(\nabla h),}
-#' and \eqn{n \mathrm{cov}(\mathrm{vec} B)} tends to \eqn{D \otimes I} with
-#' \eqn{D = A^{-T} \mathrm{cov}(h) A^{-1}}. The bound is \eqn{D = (J - I)^{-1}},
-#' where \eqn{J} is the signal's Fisher information for location.
-#'
-#' The score is a weighted sum of three kinds of term, with weights from
-#' penalised score matching; `summary()` names those that were used.
+#' @section Step 3, score:
+#' Let \eqn{v} be the coordinates in the subspace and \eqn{z} the others. The
+#' score \eqn{h(v)}, which is \eqn{-\nabla \log f(v)} less its linear part,
+#' minimises the score-matching loss
+#' \eqn{\mathrm{mean}(|h|^2 - 2 \, \mathrm{div} \, h)}, plus a charge for its
+#' optimism, over weighted sums of three kinds of term. `summary()` names those
+#' that were used.
 #'
 #' * Profiles along single axes, made of heavy tails, soft steps, walls at the
 #'   edges of the data, and a wave if the values lie on a lattice.
@@ -30,13 +41,29 @@
 #' * Gaussian mixtures of up to 30 components, on single axes and on groups of
 #'   up to 8 dependent axes.
 #'
+#' @section Step 4, Newton steps:
+#' A step solves \eqn{\mathrm{mean}(z h') = 0} to first order, and tilts the
+#' subspace by
+#' \deqn{B = -\mathrm{mean}(z h') A^{-1}, \quad A = \mathrm{mean}(\nabla h).}
+#' It is damped by the secant rule, and is at most 30 degrees long. Then
+#' \eqn{n \, \mathrm{cov}(\mathrm{vec} B)} tends to \eqn{D \otimes I} with
+#' \eqn{D = A^{-T} \mathrm{cov}(h) A^{-1}}. The bound is \eqn{D = (J - I)^{-1}},
+#' where \eqn{J} is the signal's Fisher information for location.
+#'
 #' The score is fitted and evaluated at each row's leave-one-out projection,
 #' \eqn{v_i + |z_i|^2 A^{-T} h_i / n}, so it cannot learn the noise that the
-#' subspace has fitted, and it sharpens only as the subspace improves.
+#' subspace has fitted. Steps 3 and 4 alternate, at most 10 times, until a step
+#' is under a third of its standard error; step 4 then goes on to a thirtieth.
 #'
-#' The fit uses no random numbers. It is the same at any thread count, for any
-#' order of the rows and under any invertible affine change of the variables.
-#' It assumes independent rows with a finite covariance.
+#' @section Step 5, axes:
+#' The scores are turned inside the subspace, by the rule in [ngca()].
+#'
+#' @section Many rows:
+#' From about 20,000 distinct rows, step 2 takes a subsample that is evenly
+#' spaced in \eqn{|y|}, step 3 a weighted one that is dense in the tails and at
+#' sharp edges, and step 4 sums over all the rows. Signals too weak for a
+#' subsample are then sought in histograms of all the rows, starting from the
+#' extreme eigenvectors of step 1.
 #'
 #' @section Settings:
 #' \describe{
@@ -65,33 +92,17 @@ efficient_control <- function(effort = 1, max_iter = 200L) {
 }
 
 efficient_fit <- function(y, d, start, control) {
-  evidence <- NULL
-  if (is.null(start)) {
-    found <- search_subspace(y, d, control)
-    start <- found$starts[[1L]]
-    evidence <- found$evidence
-  }
-  refined <- .Call(C_refine, y, start, control$max_iter)
-  frame <- refined$frame
-  parts <- La.svd(frame)
-  list(
-    basis = parts$u %*% parts$vt,
-    converged = refined$converged, iterations = refined$iterations,
-    details = list(
-      acov = frame_covariance(refined, parts, nrow(y)),
-      score = refined$score, frame = frame,
-      model = describe_score(refined$score), evidence = evidence
-    )
+  refined <- .Call(C_refine, y, control$weights, start, control$max_iter)
+  # Whitening has used p of the rows' degrees of freedom.
+  covariance <- refined$covariance * nrow(y) / max(nrow(y) - ncol(y), 1)
+  new_estimate(
+    refined$frame, refined$converged, refined$iterations,
+    allow_for_unscored(covariance), unpack_score(refined$score)
   )
 }
 
-# G D G' from the covariance of the frame's oblique axes. An axis without a
-# score could point anywhere in the complement.
-frame_covariance <- function(refined, parts, n) {
-  p <- nrow(parts$u)
-  covariance <- refined$covariance * n / max(n - p, 1)
-  unscored <- diag(covariance) == 0
-  diag(covariance)[unscored] <- n
-  dual <- parts$u %*% (parts$vt / parts$d)
-  dual %*% tcrossprod(covariance, dual)
+# An axis without a score could point anywhere in the complement.
+allow_for_unscored <- function(covariance) {
+  diag(covariance)[diag(covariance) <= 0] <- 1
+  covariance
 }

@@ -107,8 +107,8 @@ sngca_control <- function(functions = NULL, probes = NULL, steps = NULL,
 
 # The symmetric matrix that takes whitened rows to the standardised variables,
 # up to a rotation.
-standardising_colour <- function(correlations) {
-  parts <- svd(correlations, nv = 0L)
+standardising_colour <- function(inverse_whitener) {
+  parts <- svd(correlations(inverse_whitener), nv = 0L)
   parts$u %*% (parts$d * t(parts$u))
 }
 
@@ -116,7 +116,7 @@ adaptation_settings <- function(control, p, functions) {
   control <- fill_default(control, "functions", functions)
   control <- fill_default(control, "steps", min(max(round(0.3 * p), 3), 10))
   check_count(control$functions, ceiling(p / 2), name = "functions")
-  colour <- if (!control$whiten) standardising_colour(control$correlations)
+  colour <- if (!control$whiten) standardising_colour(control$variables)
   c(control, list(colour = colour))
 }
 

@@ -1,117 +1,136 @@
-# From whitened rows to a subspace, by any method.
+# From a sample of white rows to a subspace, by any method.
 
-method_control <- function(method, settings, threads, caller = ngca.default) {
-  make_control <- estimators()[[method]]$control
-  allowed <- names(formals(make_control))
-  given <- names(settings)
-  if (length(settings) > 0L && (is.null(given) || !all(nzchar(given)))) {
-    abort("The settings of a method must be named.")
-  }
-  unknown <- given[!given %in% allowed]
-  if (length(unknown) > 0L) {
-    general <- setdiff(names(formals(caller)), c("x", "..."))
-    abort(
-      "Unknown ", plural(length(unknown), "argument"), " ",
-      toString(paste0("`", unknown, "`")), ". Method \"", method, "\" allows ",
-      toString(c(general, allowed)), "."
-    )
-  }
-  control <- do.call(make_control, settings)
-  control$threads <- check_count(threads)
-  control
+# An estimate is in the white coordinates of its source. The columns of `frame`
+# span the subspace, and `covariance` (d by d, or NULL) is that of their errors
+# along any one direction of the complement. `score` is a model on those axes,
+# and `details` are the method's own. The first `turnable` axes show in the
+# sample, and `extreme` is another sample that holds the farthest rows.
+new_estimate <- function(frame, converged = TRUE, iterations = 0L,
+                         covariance = NULL, score = NULL, evidence = NULL,
+                         details = list(), turnable = ncol(frame),
+                         extreme = NULL) {
+  d <- ncol(frame)
+  stopifnot(
+    is.double(frame), is.logical(converged), is.list(details), turnable <= d,
+    is.null(covariance) || nrow(covariance) == d,
+    is.null(score) || ncol(score$linear) == d
+  )
+  list(
+    frame = frame, basis = orthonormal_columns(frame), converged = converged,
+    iterations = iterations, covariance = covariance, score = score,
+    evidence = evidence, details = details, turnable = turnable,
+    extreme = extreme
+  )
 }
 
-# What to fit: `d` (NULL to choose it), `method`, `control` and `start`, checked
-# against the whitening.
-check_task <- function(task, whitening, colourer = whitening$colourer) {
-  r <- whitening$rank
-  if (!is.null(task$d)) {
-    task$d <- check_count(task$d, 0L, r, "d")
-  }
-  max_p <- estimators()[[task$method]]$max_p
-  if (!is.null(max_p) && r > max_p) {
-    abort(
-      "Method \"", task$method, "\" takes at most ", max_p, " variables, and ",
-      "the data have rank ", r, ". Use `rank = ", max_p, "`, or ",
-      "method \"efficient\" or \"mipp\"."
-    )
-  }
-  if (isTRUE(estimators()[[task$method]]$standardises)) {
-    task$control$correlations <- correlations(list(colourer = colourer))
-  }
-  if (!is.null(task$start)) {
-    task$start <- whiten_basis(task$start, whitening, "start")
-    if (!is.null(task$d) && task$d != ncol(task$start)) {
-      abort("`start` must have d = ", task$d, " columns.")
-    }
-    task$d <- ncol(task$start)
-  }
-  task
-}
-
-estimate_subspace <- function(y, task) {
-  y <- without_repeats(y)
-  chosen <- NULL
-  if (is.null(task$d)) {
-    chosen <- choose_dimension(y, task$control)
-    task[c("d", "start")] <- list(chosen$d, chosen$start)
-  }
-  estimate <- if (task$d == 0L || task$d == ncol(y)) {
-    list(
-      basis = diag(1, ncol(y), task$d), converged = TRUE, iterations = 0L,
-      details = list()
-    )
-  } else {
-    estimators()[[task$method]]$fit(y, task$d, task$start, task$control)
-  }
-  evidence <- (if (is.null(chosen)) estimate$details else chosen)$evidence
-  if (is.null(evidence)) {
-    evidence <- basis_evidence(y, estimate$basis, task$control)
-  }
-  estimate$evidence <- evidence
+# To coordinates in which a direction g is `map %*% g`.
+transport <- function(estimate, map) {
+  estimate$frame <- map %*% estimate$frame
+  estimate$basis <- polar_factor(map %*% estimate$basis)
   estimate
 }
 
-# Adds what new_fit() needs from the whitened rows `y`, numbered by `rows` (and
-# by `shard`, if any).
-with_rows <- function(estimate, held) {
-  scores <- product(held$y, estimate$basis)
-  c(estimate, list(
-    scores = scores, turnable = ncol(scores), n_used = nrow(scores),
-    extreme = list(scores = scores, rows = held$rows, shard = held$shard),
-    sample = kept_sample(held$y, held$rows, held$shard)
-  ))
+# The estimate's covariance for the tilts of the axes of `basis`.
+tilt_covariance <- function(estimate, basis = estimate$basis, widening = 1) {
+  back <- sqrt(widening) * solve(crossprod(basis, estimate$frame))
+  crossprod(back, estimate$covariance %*% back)
 }
 
-# Fits rows that are only nearly white. The result is in their coordinates.
-estimate_held <- function(held, task, whitening) {
-  white <- whiten_again(held$y, task$control$threads, whitening$known)
-  task <- check_task(task, white, white$colourer %*% whitening$colourer)
-  estimate <- estimate_subspace(white$y, task)
-  back <- white$whitener
-  estimate$basis <- orthonormal_columns(back %*% estimate$basis)
-  estimate$details <- mapped_details(estimate$details, back)
-  with_rows(estimate, held)
+# Adds the `scores` of rows that stand for all n, and those of the extreme rows.
+with_scores <- function(estimate, sample, n) {
+  extreme <- estimate$extreme
+  estimate$n_used <- if (sample$complete || !is.null(extreme)) n else sample$n
+  if (is.null(extreme)) extreme <- sample
+  estimate$scores <- product(fair_rows(sample), estimate$basis)
+  estimate$extreme <- list(
+    scores = product(extreme$y, estimate$basis), rows = extreme$rows,
+    shard = extreme$shard, weights = extreme$weights,
+    n = if (sample$complete) sample$n else n
+  )
+  estimate
 }
 
-# An estimate's details in coordinates where a direction g is `map %*% g`.
-mapped_details <- function(details, map) {
-  if (!is.null(details$acov)) {
-    details$acov <- map %*% tcrossprod(details$acov, map)
+# For a sample that is exactly white, under its weights.
+estimate_white <- function(sample, task) {
+  estimator <- task$estimator
+  control <- task$control
+  d <- task$d
+  start <- task$start
+  found <- NULL
+  trivial <- function() d == 0L || d == ncol(sample$y)
+  searches <- is.null(start) && !is.null(estimator$from_search)
+  if (is.null(d) || (searches && !trivial())) {
+    found <- search_sample(sample, d, control)
+    d <- ncol(found$basis)
+    start <- found$basis
   }
-  if (!is.null(details$frame)) {
-    details$frame <- map %*% details$frame
+  estimate <- if (trivial()) {
+    new_estimate(if (is.null(start)) diag(1, ncol(sample$y), d) else start)
+  } else {
+    if (searches && !is.null(task$d)) {
+      start <- estimator$from_search(sample$y, start, control)
+    }
+    run_estimator(sample, task, d, start)
   }
-  details
+  estimate$evidence <- if (!is.null(found)) {
+    found$evidence
+  } else if (is.null(task$variables)) {
+    basis_evidence(sample$y, estimate$basis, control)
+  }
+  estimate
 }
 
-# Whitens the rows of `y` afresh and fits them as `fit` was fitted. `start` and
-# the result are bases in the coordinates of `y`.
-refit_rows <- function(fit, y, start = NULL) {
-  y <- thin_rows(y, min(estimators()[[fit$method]]$max_rows, nrow(y)))
-  white <- whiten_again(y, fit$control$threads, fit$known)
-  task <- c(fit[c("d", "method", "control")], list(start = start))
-  task <- check_task(task, white, white$colourer %*% fit$colourer)
-  estimate <- estimate_subspace(white$y, task)
-  orthonormal_columns(white$whitener %*% estimate$basis)
+# A method that takes no weights gets each row in proportion to its weight.
+run_estimator <- function(sample, task, d, start) {
+  control <- task$control
+  control$moments_known <- sample$whitening$moments_known
+  control$variables <- sample$whitening$inverse_whitener
+  if (!is.null(task$variables)) {
+    control$variables <- control$variables %*% task$variables
+  }
+  control$weights <- sample$weights
+  control$size <- effective_rows(sample$weights, sample$n)
+  y <- if (task$estimator$weighted) sample$y else fair_rows(sample)
+  task$estimator$fit(y, d, start, control)
+}
+
+# A subsample is whitened afresh. It can lack a rare value, and so a direction,
+# which then comes last and has an unknown error.
+estimate_subsample <- function(sample, task) {
+  white <- whiten_again(
+    sample$y, task$control$threads, sample$whitening$moments_known,
+    sample$weights
+  )
+  inner <- white$whitening
+  if (isTRUE(task$d > inner$rank)) {
+    seen <- orthonormal_columns(inner$whitener)
+    frame <- cbind(seen, complement(seen))[, seq_len(task$d), drop = FALSE]
+    evidence <- basis_evidence(sample$y, frame, task$control)
+    return(new_estimate(frame, covariance = diag(task$d), evidence = evidence))
+  }
+  if (!is.null(task$start)) {
+    task$start <- orthonormal_columns(inner$inverse_whitener %*% task$start)
+  }
+  white$whitening <- compose(sample$whitening, inner)
+  transport(estimate_white(white, task), inner$whitener)
+}
+
+# The `basis` of the search's first d directions, with their `evidence`; with
+# `d = NULL`, of those that pass their cutoffs, and the `runner_up`. Each
+# distinct row counts once.
+search_sample <- function(sample, d, control) {
+  if (!is.null(sample$weights)) {
+    white <- whiten_again(sample$y, control$threads)
+    found <- search_sample(white, d, control)
+    found$basis <- orthonormal_columns(white$whitening$whitener %*% found$basis)
+    return(found)
+  }
+  y <- sample$y
+  found <- search_subspace(y, min(d, ncol(y)), control, is.null(d))
+  if (is.null(d)) {
+    passed <- seq_len(ncol(found$basis)) <= sum(passes_cutoff(found$evidence))
+    found$runner_up <- found$basis[, !passed, drop = FALSE]
+    found$basis <- found$basis[, passed, drop = FALSE]
+  }
+  found
 }

@@ -3,13 +3,14 @@
 most_lone_rows <- 10L
 
 # For each component, the labels of the rows that alone make it non-Gaussian.
-# The estimate's `scores` are of a fair sample, and its `extreme` rows include
-# the farthest ones.
 lone_rows <- function(estimate, rotation, source) {
   extreme <- estimate$extreme
   far <- product(extreme$scores, rotation)
+  weights <- row_weights(extreme$weights, nrow(far))
   lapply(seq_len(ncol(far)), function(k) {
-    at <- lone_positions(estimate$scores %*% rotation[, k], far[, k], source$n)
+    at <- lone_positions(
+      estimate$scores %*% rotation[, k], far[, k], weights, extreme$n
+    )
     if (is.null(extreme$shard)) {
       return(row_labels(source, extreme$rows[at]))
     }
@@ -17,23 +18,30 @@ lone_rows <- function(estimate, rotation, source) {
   })
 }
 
-lone_positions <- function(u, extreme, n) {
+# `u` is a fair sample of n rows, and `extreme` includes the farthest ones. Rows
+# are lone if they are outliers of the others, and if they owe four times the
+# evidence that the others hold.
+lone_positions <- function(u, extreme, weights, n) {
   limit <- -stats::qnorm(0.01 / n)
+  if (max(abs(extreme)) <= limit / 2) {
+    return(integer())
+  }
   most <- min(most_lone_rows, ceiling(n / 20))
-  far <- which(abs(extreme) > limit / 2)
-  far <- utils::head(far[order(-abs(extreme[far]))], most + 1L)
+  far <- utils::head(order(-abs(extreme)), most + 1L)
+  top <- extreme[far]
   # The spread of the other rows, as each far row in turn joins those left out.
-  left <- n - seq_along(far)
-  middle <- -cumsum(extreme[far]) / left
-  variance <- pmax((n - cumsum(extreme[far]^2)) / left - middle^2, 1e-12)
-  count <- max(0L, which((extreme[far] - middle)^2 > limit^2 * variance))
+  left <- n - cumsum(weights[far])
+  middle <- -cumsum(weights[far] * top) / left
+  variance <- pmax((n - cumsum(weights[far] * top^2)) / left - middle^2, 1e-12)
+  outlying <- which((top - middle)^2 > limit^2 * variance)
+  count <- max(0L, outlying[abs(top[outlying]) > limit / 2])
   if (count == 0L || count > most) {
     return(integer())
   }
-  far <- far[seq_len(count)]
-  rest <- u[abs(u) < abs(extreme[far[count]]) * (1 - 1e-9)]
-  owed <- -n / 2 * log(variance[count])
-  if (owed > 4 * n * rest_negentropy(rest)) far else integer()
+  # Other components' lone rows leak into this one, and are not its bulk.
+  rest <- u[abs(u) < abs(top[max(outlying)]) * (1 - 1e-9)]
+  owed <- -n / 2 * log(variance[max(outlying)])
+  if (owed > 4 * n * rest_negentropy(rest)) far[seq_len(count)] else integer()
 }
 
 rest_negentropy <- function(u) {

@@ -1,33 +1,46 @@
 # The fit: plain R data, so that it can be saved and read anywhere.
 
-fit_format <- 1L
+fit_format <- 2L
 kept_sample_size <- 4000L
 
-# `estimate` is an estimator's result, with its `evidence` and what with_rows()
-# adds to it.
-new_fit <- function(estimate, source, whitening, task) {
-  axes <- orient_scores(
-    estimate$scores, crossprod(estimate$basis, correlations(whitening)),
-    estimate$turnable
-  )
+new_fit <- function(estimate, axes, source, sample, selection, task) {
   basis <- estimate$basis %*% axes$rotation
   names <- component_names(ncol(basis))
-  coefficients <- whitening$whitener %*% basis
-  lone <- lone_rows(estimate, axes$rotation, source)
-  colnames(coefficients) <- names(axes$negentropy) <- names(lone) <- names
+  coefficients <- sample$whitening$whitener %*% basis
+  colnames(coefficients) <- names(axes$negentropy) <- names
+  evidence <- (if (is.null(selection)) estimate else selection)$evidence
+  stopifnot(all_finite(coefficients), NROW(evidence) >= ncol(basis))
   structure(class = "ngca", c(
     list(
-      d = ncol(basis), d_chosen = is.null(task$d) && is.null(task$start),
-      coefficients = coefficients, basis = basis, negentropy = axes$negentropy,
-      lone_rows = lone, n_omitted = source$n_omitted, data = NULL,
-      format_version = fit_format
+      d = ncol(basis), coefficients = coefficients, basis = basis,
+      negentropy = axes$negentropy, evidence = evidence,
+      lone_rows = stats::setNames(axes$lone_rows, names),
+      n_omitted = source$n_omitted, size = sample$size,
+      n_distinct = if (sample$complete) {
+        sample$n
+      } else {
+        min(sample$copies$distinct, source$n)
+      },
+      sample = kept_sample(sample), sparse = selection$record,
+      na.action = source$na.action, data = NULL, format_version = fit_format
     ),
-    task[c("method", "control")],
-    estimate[
-      c("converged", "iterations", "details", "evidence", "sample", "n_used")
-    ],
-    whitening[c("center", "whitener", "colourer", "rank", "n", "known")]
+    task[c("method", "control", "d_chosen")],
+    estimate[c(
+      "converged", "iterations", "details", "frame", "covariance", "score",
+      "n_used"
+    )],
+    sample$whitening
   ))
+}
+
+# data.table changes columns in place, also those that it shares with a plain
+# data frame, so their checksums are kept.
+with_data <- function(fit, table, threads) {
+  fit$data <- table$data
+  fit$checksums <- if (is.data.frame(table$data)) {
+    column_checksums(table, threads)
+  }
+  fit
 }
 
 warn_unconverged <- function(fit) {
@@ -45,42 +58,20 @@ component_names <- function(d, prefix = "NG") {
   paste0(prefix, seq_len(d), recycle0 = TRUE)
 }
 
-# Of the whitened coordinates with the variables; 0 for a constant one.
-correlations <- function(whitening) {
-  colourer <- whitening$colourer
-  size <- colSums(abs(colourer)) + .Machine$double.xmin
-  colourer <- colourer / rep(size, each = nrow(colourer))
-  colourer / rep(sqrt(colSums(colourer^2)) + 1e-300, each = nrow(colourer))
-}
-
-# `count` positions spread evenly over 1 to n, or all of them.
-even_positions <- function(n, count) {
-  if (n <= count) {
-    return(seq_len(n))
-  }
-  ceiling((seq_len(count) - 0.5) * (n / count))
-}
-
-# A bounded share of rows that are sorted by length, put back in the data's
-# order. Rows of shards have no numbers of their own.
-kept_sample <- function(y, rows, shard) {
-  kept <- even_positions(nrow(y), kept_sample_size)
-  if (!is.null(shard)) {
-    return(y[kept, , drop = FALSE])
-  }
-  kept <- kept[order(rows[kept], method = "radix")]
-  structure(y[kept, , drop = FALSE], rows = rows[kept])
-}
-
-check_format <- function(fit) {
-  if (!identical(fit$format_version, fit_format)) {
-    abort("This fit was saved by another version of ngca. Fit it again.")
-  }
+# A bounded share of the sample, put back in the data's order, with attributes
+# `weights` and `rows`. Rows of shards have no numbers of their own.
+kept_sample <- function(sample) {
+  kept <- even_positions(sample$n, kept_sample_size)
+  numbered <- is.null(sample$shard)
+  if (numbered) kept <- kept[order(sample$rows[kept], method = "radix")]
+  structure(
+    sample$y[kept, , drop = FALSE],
+    rows = if (numbered) sample$rows[kept], weights = sample$weights[kept]
+  )
 }
 
 # The table of the rows that were fitted.
 fitted_table <- function(fit) {
-  check_format(fit)
   data <- fit[["data"]]
   if (is.null(data)) {
     abort(
@@ -94,8 +85,14 @@ fitted_table <- function(fit) {
   if (table$n > fit$n && !is.null(fit$na.action)) {
     table <- table_rows(table, seq_len(table$n)[-fit$na.action])
   }
-  if (table$n != fit$n) {
-    abort("The data have changed since the fit was made.")
+  changed <- table$n != fit$n ||
+    !is.null(fit$checksums) && any(column_checksums(table) != fit$checksums)
+  if (changed) {
+    abort(
+      "The data have been changed or reordered in place since the fit was ",
+      "made. Pass them as `newdata` where that is allowed, or fit again.",
+      class = "ngca_data_changed"
+    )
   }
   table
 }
@@ -105,14 +102,18 @@ variables_table <- function(fit, data, name) {
   match_table(as_table(data, name, wanted), wanted, length(fit$center), name)
 }
 
-whitened_rows <- function(fit) {
-  map_rows(fitted_table(fit), fit$center, fit$whitener)
-}
-
-# Attribute "rows" says which of the fitted rows these are.
-sample_rows <- function(fit) {
-  check_format(fit)
-  fit$sample
+# All the distinct rows, whitened, with their `weights` as an attribute.
+all_rows <- function(fit) {
+  if (nrow(fit$sample) == fit$n_distinct) {
+    return(fit$sample)
+  }
+  table <- fitted_table(fit)
+  if (fit$n_distinct < fit$n) {
+    runs <- row_runs(table, fit, radial_sums(table, fit, 1L)$norms)
+    table <- table_rows(table, runs$order[cumsum(runs$counts)])
+    table$weights <- as.double(runs$counts)
+  }
+  structure(map_rows(table, fit$center, fit$whitener), weights = table$weights)
 }
 
 #' The basis of a fit
@@ -138,7 +139,7 @@ sample_rows <- function(fit) {
 #' @importFrom stats coef nobs
 #' @export
 coef.ngca <- function(object, part = "signal", ...) {
-  check_format(object)
+  object <- current_fit(object)
   check_no_dots(...)
   if (check_choice(part, c("signal", "gaussian")) == "signal") {
     return(object$coefficients)

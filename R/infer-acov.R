@@ -56,7 +56,8 @@ ngca_acov <- function(signal, p, known = FALSE, basis = NULL, cov = NULL) {
     if (nargs() > 1L) {
       abort("A fit sets `p` and `known` itself, and takes no other argument.")
     }
-    return(expand_factor(model_factor(signal), signal$rank - signal$d))
+    fit <- inference_fit(signal)
+    return(expand_factor(fit$n * model_covariance(fit), fit$rank - fit$d))
   }
   v <- white_signal(signal)
   d <- ncol(v)
@@ -126,10 +127,10 @@ expand_factor <- function(factor, q) {
 
 white_signal <- function(signal) {
   white <- suppressMessages(whiten_data(as.matrix(signal)))
-  if (white$rank < nrow(white$whitener)) {
+  if (ncol(white$y) < NCOL(signal)) {
     abort("The columns of `signal` must vary and be linearly independent.")
   }
-  product(white$y, t(polar_factor(white$whitener)))
+  product(white$y, t(polar_factor(white$whitening$whitener)))
 }
 
 # The d by d matrices M, H and E L L'.
@@ -159,14 +160,13 @@ positive_power <- function(x, power) {
   parts$vectors %*% (values^power * t(parts$vectors))
 }
 
-has_theory <- function(fit) fit$method %in% c("chf", "efficient")
+has_theory <- function(fit) !is.null(estimator_of(fit)$equations)
 
 # There is only one subspace of dimension 0, or of the full rank.
 is_certain <- function(fit) fit$d == 0L || fit$d == fit$rank
 
-# The fit's own D, for the axes of `fit$basis`.
-model_factor <- function(fit) {
-  check_inference(fit)
+# The fit's own D / n, for the axes of `fit$basis`.
+model_covariance <- function(fit) {
   if (is_certain(fit)) {
     return(matrix(0, fit$d, fit$d))
   }
@@ -176,17 +176,17 @@ model_factor <- function(fit) {
       "`type = \"bootstrap\"`, or method \"efficient\" or \"chf\"."
     )
   }
-  if (fit$method == "chf") chf_fit_factor(fit) else efficient_fit_factor(fit)
+  tilt_covariance(fit, widening = estimator_of(fit)$widening(fit))
 }
 
-check_inference <- function(fit) {
+inference_fit <- function(fit) {
   if (!inherits(fit, "ngca")) {
     abort("`fit` must be a result of ngca().")
   }
-  check_format(fit)
   if (!is.null(fit$sparse)) {
     abort(selection_note, class = "ngca_selected")
   }
+  current_fit(fit)
 }
 
 selection_note <- paste(

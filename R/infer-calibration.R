@@ -11,37 +11,27 @@ finite_curvature <- function(curvature, n) {
   parts$vectors %*% ((size + 3 * size / (size + 30)) / n * t(parts$vectors))
 }
 
-chf_fit_factor <- function(fit) {
-  details <- fit$details
-  moments <- details$moments
-  moments$curvature <- finite_curvature(moments$curvature, details$rows)
-  factor <- chf_factor(moments, fit$rank - fit$d, fit$known)
-  turn <- crossprod(details$frame, fit$basis)
-  crossprod(turn, factor %*% turn) * (fit$n / details$rows)
-}
-
-efficient_fit_factor <- function(fit) {
-  frame <- fit$details$frame
-  along <- crossprod(frame, fit$details$acov %*% frame)
-  back <- sqrt(score_inflation(fit, diag(along))) *
-    solve(crossprod(fit$basis, frame))
-  crossprod(back, along %*% back)
+chf_covariance <- function(moments, n, q, moments_known) {
+  moments$curvature <- finite_curvature(moments$curvature, n)
+  chf_factor(moments, q, moments_known) / n
 }
 
 # A linear step understates an axis's error in these cases, which a sharp edge
 # meets at any n.
-score_inflation <- function(fit, variance) {
-  u <- product(sample_rows(fit), fit$details$frame)
-  score <- score_values(fit$details$score, u, rows = TRUE)
-  slopes <- vapply(seq_len(fit$d), function(k) score$jacobian[, k, k], u[, 1L])
+score_widening <- function(fit) {
+  u <- product(fit$sample, fit$frame)
+  h <- score_values(fit$score, u)$value
+  jacobians <- score_jacobians(fit$score, u)
+  slopes <- vapply(seq_len(fit$d), function(k) jacobians[, k, k], u[, 1L])
+  variance <- fit$size * diag(fit$covariance)
   # The score bends within the error: its power at the fitted projections is
   # below that at the leave-one-out ones, which is about 1 / variance.
-  bend <- pmin(pmax(-log(colMeans(score$value^2) * variance), 0), 1)
+  bend <- pmin(pmax(-log(colMeans(h^2) * variance), 0), 1)
   # Few rows carry the slope, and the q free directions can exploit them.
-  carriers <- fit$n * colMeans(slopes)^2 / (colMeans(slopes^2) + 1e-300)
-  few <- sqrt(fit$rank - fit$d) / pmax(carriers, 10)
+  slope_rows <- fit$size * colMeans(slopes)^2 / (colMeans(slopes^2) + 1e-300)
+  few <- sqrt(fit$rank - fit$d) / pmax(slope_rows, 10)
   # The axis barely stands out, so noise had a say in which peak was found.
-  evidence <- pmax(fit$n * negentropy(u), fit$evidence$evidence[fit$d], 7,
+  evidence <- pmax(fit$size * negentropy(u), fit$evidence$evidence[fit$d], 7,
     na.rm = TRUE
   )
   # Within a few nats of the cutoff, that peak may be partly noise's own.

@@ -40,7 +40,7 @@
 #' @export
 ngca_gaussian_test <- function(fit, replicates = 199L) {
   name <- deparse1(substitute(fit), nlines = 1L)
-  check_inference(fit)
+  fit <- inference_fit(fit)
   replicates <- check_count(replicates, min = 19L)
   seen <- simulated <- 0
   if (fit$d < fit$rank) {
@@ -71,6 +71,7 @@ departures <- function(y, basis, threads) {
 
 null_departures <- function(rest, fit, y) {
   simulated <- cbind(product(y, fit$basis), rest)
-  if (!fit$known) simulated <- white_columns(simulated)
-  departures(simulated, refit_rows(fit, simulated), fit$control$threads)
+  if (!fit$moments_known) simulated <- white_columns(simulated)
+  refit <- refit_rows(fit, simulated)
+  departures(simulated, refit$basis, fit$control$threads)
 }

@@ -7,33 +7,18 @@ exact_accepts <- function(y, basis, level, threads) {
     exact_result(tilt, threads)$p.value > 1 - level
 }
 
-# The efficient estimate, which lies near the middle of the region.
-best_subspace <- function(fit, y, start = NULL) {
-  control <- method_control("efficient", list(), fit$control$threads)
-  white <- whiten_again(y, control$threads)
-  if (!is.null(start)) start <- orthonormal_columns(white$colourer %*% start)
-  estimate <- efficient_fit(white$y, fit$d, start, control)
-  axes <- polar_factor(white$whitener)
-  list(
-    basis = orthonormal_columns(white$whitener %*% estimate$basis),
-    acov = axes %*% tcrossprod(estimate$details$acov, axes)
-  )
-}
-
+# The default estimate lies near the middle of the region.
 exact_region <- function(fit, level) {
   y <- all_rows(fit)
   holds <- function(basis) exact_accepts(y, basis, level, fit$control$threads)
   accepted <- holds(fit$basis)
-  best <- if (accepted && fit$method == "efficient") {
-    list(basis = fit$basis, acov = fit$details$acov)
-  } else {
-    best_subspace(fit, y)
-  }
+  own <- accepted && fit$method == default_method
+  best <- if (own) fit else refit_rows(fit, y, default = TRUE)
   if (!accepted && !holds(best$basis) && !model_is_tenable(fit)) {
     return(list(rows = y, centre = fit$basis, angle = NA_real_))
   }
   centre <- best$basis %*% polar_factor(crossprod(best$basis, fit$basis))
-  guess <- crossprod(centre, best$acov %*% centre) / fit$n *
+  guess <- tilt_covariance(best, centre) *
     stats::qchisq(level, fit$d * (fit$rank - fit$d))
   c(
     list(rows = y, accepts_estimate = accepted),

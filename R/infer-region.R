@@ -57,7 +57,7 @@
 #' @export
 ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
                         replicates = 200L) {
-  check_inference(fit)
+  fit <- inference_fit(fit)
   level <- check_level(level)
   type <- check_choice(type, c("auto", "exact", "wald", "bootstrap"))
   covariance <- check_choice(covariance, setdiff(covariance_types, "bootstrap"))
@@ -71,7 +71,7 @@ ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
   } else if (type == "bootstrap") {
     ellipsoid_region(fit, tilt_errors(fit, type, replicates), level)
   } else {
-    model_factor(fit) # Refuses a method that has no theory.
+    model_covariance(fit) # Refuses a method that has no theory.
     ellipsoid_region(fit, tilt_errors(fit, covariance, replicates), level)
   }
   fit[c("data", "call", "terms")] <- NULL
@@ -84,9 +84,9 @@ ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
 most_exact_rows <- 10000L
 
 default_region_type <- function(fit) {
-  held <- !is.null(fit[["data"]]) || nrow(sample_rows(fit)) == fit$n
-  exact <- held && fit$n <= most_exact_rows &&
-    fit$n >= exact_rows_needed(fit$basis) &&
+  held <- !is.null(fit[["data"]]) || nrow(fit$sample) == fit$n_distinct
+  exact <- held && fit$n_distinct <= most_exact_rows &&
+    fit$n_distinct >= exact_rows_needed(fit$basis) &&
     (is_certain(fit) || model_is_tenable(fit))
   if (exact) "exact" else if (has_theory(fit)) "wald" else "bootstrap"
 }
@@ -98,7 +98,7 @@ model_is_tenable <- function(fit) {
   passes <- function(basis) {
     overall_p(-departures(y, basis, fit$control$threads)) > 0.005
   }
-  passes(fit$basis) || passes(best_subspace(fit, y)$basis)
+  passes(fit$basis) || passes(refit_rows(fit, y, default = TRUE)$basis)
 }
 
 # A region's ellipsoid is the tilts B from its `centre` for which
@@ -110,7 +110,7 @@ ellipsoid_region <- function(fit, errors, level) {
       across = diag(q),
       within = errors$factor * stats::qchisq(level, q * fit$d)
     ),
-    sandwich = sandwich_shape(errors, level, nrow(sample_rows(fit))),
+    sandwich = sandwich_shape(errors, level, nrow(fit$sample)),
     bootstrap = bootstrap_shape(errors, level)
   )
   widest <- sqrt(norm(shape$across, "2") * norm(shape$within, "2"))
@@ -173,7 +173,7 @@ in_region <- function(region, basis) {
   if (!inherits(region, "ngca_region")) {
     abort("`region` must be a result of ngca_region().")
   }
-  fit <- region$fit
+  fit <- current_fit(region$fit)
   basis <- whiten_basis(basis, fit)
   if (ncol(basis) != fit$d) {
     inform(

@@ -52,9 +52,3 @@ successes <- function(results) {
   }
   results[!failed]
 }
-
-# The rows that the fit was made from, whitened. A small fit holds them all.
-all_rows <- function(fit) {
-  y <- sample_rows(fit)
-  if (nrow(y) == fit$n) y else whitened_rows(fit)
-}

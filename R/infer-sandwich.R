@@ -2,31 +2,29 @@
 # estimator gives its equations' `jacobian`, the `influence` of each row on
 # them, and the D that the same rows would give under the model.
 
-sandwich_limit <- c(efficient = 1000L, chf = 200L)
-
 has_sandwich <- function(fit) {
-  fit$d * (fit$rank - fit$d) <= sandwich_limit[[fit$method]]
+  fit$d * (fit$rank - fit$d) <= estimator_of(fit)$max_equations
 }
 
 sandwich_covariance <- function(fit) {
-  factor <- model_factor(fit)
+  factor <- model_covariance(fit)
+  estimator <- estimator_of(fit)
   if (!has_sandwich(fit)) {
     abort(
       "The sandwich for method \"", fit$method, "\" needs d (p - d) to be at ",
-      "most ", sandwich_limit[[fit$method]], ". Use `type = \"bootstrap\"`.",
+      "most ", estimator$max_equations, ". Use `type = \"bootstrap\"`.",
       class = "ngca_too_large"
     )
   }
-  y <- sample_rows(fit)
-  equations <- if (fit$method == "chf") chf_equations else score_equations
-  parts <- equations(fit, y)
+  y <- fit$sample
+  parts <- estimator$equations(fit, y)
   # The fit's own D allows for overfitting, and has seen all the rows.
   lift <- positive_power(factor, 0.5) %*% positive_power(parts$factor, -0.5)
   bread <- product(
     expand_factor(lift, fit$rank - fit$d), solve(parts$jacobian, tol = 0)
   )
   meat <- cross_product(parts$influence) / nrow(y)
-  product(product(bread, meat), t(bread)) / fit$n
+  product(product(bread, meat), t(bread))
 }
 
 # mean(z h(v)') = 0, where v is centred and whitened by the same rows.
@@ -35,17 +33,17 @@ score_equations <- function(fit, y) {
   d <- fit$d
   v <- product(y, fit$basis)
   z <- product(y, complement(fit$basis))
-  frame <- fit$details$frame
-  score <- score_values(fit$details$score, product(y, frame), rows = TRUE)
-  h <- score$value
+  u <- product(y, fit$frame)
+  h <- score_values(fit$score, u)$value
+  jacobians <- score_jacobians(fit$score, u)
   # An axis without a score has no equation. This one stands in for it, and
   # takes its size from the fit's D.
   for (k in which(colSums(h^2) == 0)) {
-    h[, k] <- score$jacobian[, k, k] <- 1
+    h[, k] <- jacobians[, k, k] <- 1
   }
-  turn <- crossprod(frame, fit$basis)
+  turn <- crossprod(fit$frame, fit$basis)
   slopes <- lapply(seq_len(d), function(k) {
-    product(matrix(score$jacobian[, , k], n), turn)
+    product(matrix(jacobians[, , k], n), turn)
   })
   jacobian <- do.call(rbind, lapply(slopes, function(slope) {
     cross_product(z, row_products(z, slope)) / n
@@ -69,25 +67,26 @@ chf_equations <- function(fit, y) {
   rest <- complement(fit$basis)
   q <- ncol(rest)
   threads <- fit$control$threads
+  known <- fit$moments_known
   step <- 1e-5
   at <- function(tilt) {
     basis <- apply_tilt(fit$basis, matrix(tilt, q))
     point <- chf_evaluate(y, basis, threads)
-    c(crossprod(rest, point$gradient), chf_influence(point, y, fit$known))
+    c(crossprod(rest, point$gradient), chf_influence(point, y, known))
   }
   size <- q * fit$d
   changes <- (apply(diag(step, size), 2L, at) - at(numeric(size))) / step
   jacobian <- changes[seq_len(size), , drop = FALSE]
   influence <- changes[-seq_len(size), , drop = FALSE]
   v <- product(y, fit$basis)
-  if (!fit$known) {
+  if (!known) {
     # The whitener itself moves with the covariance.
     moved <- row_products(product(y, rest), v) / 2
     influence <- influence + product(moved, t(jacobian))
   }
   list(
     jacobian = jacobian, influence = centred(influence),
-    factor = chf_factor(chf_moments(v, threads), q, fit$known)
+    factor = chf_factor(chf_moments(v, threads), q, known)
   )
 }
 

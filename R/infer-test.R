@@ -40,12 +40,14 @@ ngca_test <- function(x, basis, threads = default_threads()) {
   name <- deparse1(substitute(x), nlines = 1L)
   threads <- check_count(threads)
   if (inherits(x, "ngca")) {
-    check_inference(x)
-    result <- exact_test(all_rows(x), whiten_basis(basis, x), threads)
+    whitening <- inference_fit(x)
+    y <- all_rows(whitening)
   } else {
-    white <- whiten_data(x, threads = threads)
-    result <- exact_test(white$y, whiten_basis(basis, white), threads)
+    white <- whiten_data(x, may_repeat = TRUE, threads = threads)
+    whitening <- white$whitening
+    y <- white$y
   }
+  result <- exact_test(y, whiten_basis(basis, whitening), threads)
   structure(class = "htest", c(result, list(
     method = "Exact test of a non-Gaussian subspace", data.name = name,
     alternative = "the subspace is tilted, or it misses signal"
@@ -109,7 +111,7 @@ signal_design <- function(v, threads) {
   # A score too faint for the model still has a rough shape.
   faint <- colSums(h^2) < 1e-8
   if (any(faint)) h[, faint] <- .Call(C_chf_moments, u, threads)$h[, faint]
-  list(design = cbind(1, u, h), order = white$order)
+  list(design = cbind(1, u, h), order = white$rows)
 }
 
 wilks_test <- function(effects, residuals) {

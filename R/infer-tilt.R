@@ -9,6 +9,9 @@ complement <- function(basis) {
 
 # The nearest matrix with orthonormal columns.
 polar_factor <- function(x) {
+  if (ncol(x) == 0L) {
+    return(x)
+  }
   parts <- svd(x)
   tcrossprod(parts$u, parts$v)
 }

@@ -65,9 +65,10 @@
 #' @export
 vcov.ngca <- function(object, type = "auto", replicates = 200L, ...) {
   check_no_dots(...)
+  object <- inference_fit(object)
   check_covariance_size(length(object$coefficients))
   errors <- tilt_errors(object, type, replicates)
-  loadings <- error_loadings(object, errors)
+  loadings <- error_loadings(object, errors) * weight_units(object)
   covariance <- if (is.null(errors$full)) {
     kronecker(errors$factor, cross_product(t(loadings)))
   } else {
@@ -84,6 +85,7 @@ vcov.ngca <- function(object, type = "auto", replicates = 200L, ...) {
 confint.ngca <- function(object, parm, level = 0.95, type = "auto",
                          replicates = 200L, ...) {
   check_no_dots(...)
+  object <- inference_fit(object)
   tails <- (1 + c(-1, 1) * check_level(level)) / 2
   names <- coefficient_names(object)
   wanted <- if (missing(parm)) seq_along(names) else match_parm(parm, object)
@@ -113,6 +115,9 @@ coefficient_names <- function(fit) {
 
 match_parm <- function(parm, fit) {
   names <- coefficient_names(fit)
+  if (is.numeric(parm) && isTRUE(all(parm < 0))) {
+    return(seq_along(names)[parm])
+  }
   variables <- rep(variable_labels(fit), fit$d)
   found <- lapply(parm, function(one) {
     if (is.numeric(one)) {
@@ -135,11 +140,10 @@ rest_level <- 0.02
 # The covariance of vec(B), for the tilt B between the fit and the truth. It is
 # `full`, or if that is NULL `factor` (x) I. `rest_p` is NA unless checked.
 tilt_errors <- function(fit, type, replicates) {
-  check_inference(fit)
   type <- check_choice(type, covariance_types)
   replicates <- check_count(replicates, min = 20L)
   if (is_certain(fit)) {
-    return(list(type = "model", factor = model_factor(fit), rest_p = NA_real_))
+    return(list(type = "model", factor = diag(0, fit$d), rest_p = NA_real_))
   }
   rest_p <- NA_real_
   if (type == "auto" && has_theory(fit)) {
@@ -148,7 +152,7 @@ tilt_errors <- function(fit, type, replicates) {
     type <- if (doubtful) "sandwich" else "model"
   }
   errors <- switch(type,
-    model = list(type = type, factor = model_factor(fit) / fit$n),
+    model = list(type = type, factor = model_covariance(fit)),
     sandwich = full_errors(type, sandwich_covariance(fit), fit$d),
     bootstrap_errors(fit, replicates)
   )
@@ -158,10 +162,10 @@ tilt_errors <- function(fit, type, replicates) {
 # The tilt of a rough estimate itself makes the rest depend on the scores, so
 # what fails is checked again once efficient steps have removed that tilt.
 rest_p_value <- function(fit) {
-  y <- sample_rows(fit)
-  p <- overall_p(rest_checks(y, fit$basis))
-  if (p < rest_level && fit$method != "efficient") {
-    p <- overall_p(rest_checks(y, best_subspace(fit, y, fit$basis)$basis))
+  p_at <- function(basis) overall_p(rest_checks(fit$sample, basis))
+  p <- p_at(fit$basis)
+  if (p < rest_level && fit$method != default_method) {
+    p <- p_at(refit_rows(fit, fit$sample, fit$basis, default = TRUE)$basis)
   }
   p
 }
@@ -185,7 +189,13 @@ full_errors <- function(type, full, d) {
   list(type = type, full = full, factor = factor)
 }
 
-rest_loadings <- function(fit) product(fit$whitener, complement(fit$basis))
+# The size of each variable's weights. Errors are worked out in these units, as
+# their squares can leave the range of a double.
+weight_units <- function(fit) row_lengths(fit$whitener) + .Machine$double.xmin
+
+rest_loadings <- function(fit) {
+  product(fit$whitener / weight_units(fit), complement(fit$basis))
+}
 
 # The coefficients' error is the true rest's loadings times B. The estimated
 # loadings hold the error itself, which is taken out of their lengths; but the
@@ -193,13 +203,13 @@ rest_loadings <- function(fit) product(fit$whitener, complement(fit$basis))
 error_loadings <- function(fit, errors) {
   loadings <- rest_loadings(fit)
   q <- ncol(loadings)
-  weights <- fit$coefficients
+  weights <- fit$coefficients / weight_units(fit)
   size <- rowSums(loadings^2)
   excess <- q * rowSums((weights %*% errors$factor) * weights)
   # That correction is of first order. Left whole, a very uncertain axis would
   # make the intervals narrower.
   excess <- excess * min(1, 0.25 / (q * max(diag(errors$factor), 0)))
-  least <- q * rowSums(weights^2) / fit$n
+  least <- q * rowSums(weights^2) / fit$size
   loadings * ifelse(size > 0, sqrt(pmax(size - excess, least) / size), 0)
 }
 
@@ -219,5 +229,5 @@ standard_errors <- function(fit, errors) {
   blocks <- variable_covariances(errors, error_loadings(fit, errors))
   result <- fit$coefficients
   for (k in seq_len(fit$d)) result[, k] <- sqrt(pmax(blocks[, k, k], 0))
-  result
+  result * weight_units(fit)
 }

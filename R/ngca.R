@@ -26,7 +26,9 @@
 #' Columns must be numeric or logical, and finite or missing. Constant columns
 #' get zero weight, and collinear data are fitted inside their span, each with a
 #' message. A direction counts as collinear when it varies no more than the
-#' rounding of the numbers can explain, or by under `1e-9` of their spread.
+#' rounding of the numbers can explain, also to single precision, or by under
+#' `1e-9` of their spread. SPSS's declared missing values are missing. A sparse
+#' `Matrix` is made dense, and may have at most `1e9` cells.
 #'
 #' @section Large data:
 #' The data are read in place. From about 20,000 rows the default method
@@ -46,8 +48,14 @@
 #' resolve the lattice of variables whose step is under 1.5 standard deviations,
 #' the subspace is estimated again with Gaussian noise of about half a step
 #' added to a copy of them, without random numbers. Coarser variables, such as
-#' 0/1 columns, are signal. Repeating every row does not change the basis, but
-#' standard errors count each copy as an independent row.
+#' 0/1 columns, are signal.
+#'
+#' Copies of a row, as a join or a resample makes them, keep their weight in the
+#' estimate but add no evidence. Errors count a row and its \eqn{m} copies as
+#' one observation of weight \eqn{m}, so they are those of \eqn{(\sum m)^2 /
+#' \sum m^2} rows. Coarse data also tie by chance, and such rows stay separate
+#' observations: ties count as copies only when they are over four times as many
+#' as the near-ties among distinct rows predict.
 #'
 #' @param x A numeric matrix (also a `ts` or a `Matrix`) or data frame, with a
 #'   row for each observation.
@@ -68,7 +76,8 @@
 #'   [ngca-sparse].
 #' @param na.action What to do with incomplete rows, as in [lm()].
 #' @param keep_data Whether the fit keeps a reference to the data (never a
-#'   copy). Use `FALSE`, or set `fit$data <- NULL`, for a small saved fit.
+#'   copy). Use `FALSE`, or set `fit$data <- NULL`, for a small saved fit. Once
+#'   a data.table has been changed in place, its old scores are refused.
 #' @param threads The most threads to use; the default is the option
 #'   `ngca.threads`, or 2. The result does not depend on it.
 #' @param formula A formula with no response, such as `~ .` or `~ log(a) + b`.
@@ -86,8 +95,12 @@
 #'   \item{`converged`, `iterations`}{How the estimator ended.}
 #'   \item{`n`, `rank`, `na.action`}{The rows fitted, their rank, and the rows
 #'     left out.}
+#'   \item{`size`}{The effective number of rows.}
 #' }
-#' @seealso [coef.ngca()], [predict.ngca()], [ngca_shards()]
+#' It is plain R data. A fit that was saved by an earlier version works as it
+#' is, with the same scores.
+#' @seealso [ngca-efficient] for the algorithm, [coef.ngca()],
+#'   [predict.ngca()], [ngca_shards()]
 #' @references Bean, D. M. (2014). *Non-Gaussian Component Analysis*. PhD
 #'   thesis, University of California, Berkeley.
 #'   <https://escholarship.org/uc/item/2s32627s>
@@ -108,20 +121,14 @@ ngca.default <- function(x, d = NULL, method = "efficient", ..., center = NULL,
                          cov = NULL, start = NULL, rank = NULL, sparse = FALSE,
                          na.action = getOption("na.action"), keep_data = TRUE,
                          threads = default_threads()) {
-  task <- new_task(d, method, list(...), start, threads)
+  control <- method_control(method, list(...), threads)
+  whitening <- list(center = center, cov = cov, rank = rank)
+  task <- new_task(d, method, control, start, whitening, sparse)
   check_flag(keep_data)
-  threads <- task$control$threads
-  started <- proc.time()[["elapsed"]]
-  table <- complete_table(as_table(x), na.action, threads)
-  table$started <- started
-  fit <- if (check_flag(sparse)) {
-    fit_sparse(table, task, c(center, cov, rank))
-  } else {
-    fit_source(table, whiten_source(table, center, cov, rank, threads), task)
-  }
-  fit["data"] <- list(if (keep_data) table$data)
-  fit$na.action <- table$na.action
-  fit$call <- generic_call(match.call())
+  source <- open_table(x, na.action, control$threads)
+  fit <- warn_unconverged(fit_source(source, task))
+  if (keep_data) fit <- with_data(fit, source, control$threads)
+  fit$call <- user_call(match.call(), "ngca", keep_data)
   fit
 }
 
@@ -132,55 +139,34 @@ ngca.formula <- function(formula, data, d = NULL, subset,
   if (length(formula) != 2L) {
     abort("The formula must have no response, as in `~ a + b` or `~ .`.")
   }
-  call <- match.call()
-  if (is.character(call$subset) && call$subset %in% names(estimators())) {
+  rows <- if (!missing(subset)) substitute(subset)
+  if (is.character(rows) && rows %in% names(estimators())) {
     abort("With a formula, the fourth argument is `subset`. Write `method = `.")
   }
   data <- if (!missing(data)) formula_data(data)
-  frame <- formula_frame(formula, data, call$subset)
+  frame <- formula_frame(formula, data, rows)
   fit <- ngca.default(term_columns(frame), d, ..., na.action = na.action)
-  fit$terms <- prediction_terms(frame, names(data))
-  if (is.null(fit[["data"]])) {
-    fit$terms <- without_environment(fit$terms)
-  }
-  fit$call <- generic_call(call)
+  keep_data <- !is.null(fit[["data"]])
+  terms <- prediction_terms(frame, names(data))
+  fit$terms <- if (keep_data) terms else without_environment(terms)
+  fit$call <- user_call(match.call(), "ngca", keep_data)
   fit
 }
 
 # nolint end
 
-generic_call <- function(call) {
-  call[[1L]] <- quote(ngca)
-  call
-}
-
-new_task <- function(d, method, settings, start, threads,
-                     caller = ngca.default) {
-  method <- check_choice(method, names(estimators()))
-  if (!is.null(d) && !(is_number(d) && d >= 0 && d == round(d))) {
-    abort(
-      "`d` must be a whole number from 0 to the rank of the data, or NULL to ",
-      "choose it."
-    )
-  }
-  control <- method_control(method, settings, threads, caller)
-  list(d = d, method = method, control = control, start = start)
-}
-
-fit_rows <- function(source, whitening, task) {
-  threads <- task$control$threads
-  most_rows <- min(estimators()[[task$method]]$max_rows, source$n)
-  if (task$method == "efficient" && is_tall(whitening)) {
-    estimate <- estimate_tall(source, whitening, check_task(task, whitening))
-  } else if (most_rows < source$n || !is.null(source[["shards"]])) {
-    checked <- check_task(task, whitening)
-    held <- hold_rows(source, whitening, most_rows, threads)
-    estimate <- estimate_held(held, checked, whitening)
-  } else {
-    whitening <- canonical_rows(source, whitening, threads)
-    estimate <- estimate_subspace(whitening$y, check_task(task, whitening))
-    held <- list(y = whitening$y, rows = whitening$order)
-    estimate <- with_rows(estimate, held)
-  }
-  new_fit(estimate, source, whitening, task)
+# do.call() puts values into a call where their names would be.
+user_call <- function(call, name, keep_data = TRUE) {
+  call[[1L]] <- as.name(name)
+  as.call(lapply(call, function(part) {
+    if (keep_data) {
+      part
+    } else if (is.language(part)) {
+      `attributes<-`(part, NULL)
+    } else if (is.function(part) || utils::object.size(part) > 1e4) {
+      quote(not_kept)
+    } else {
+      part
+    }
+  }))
 }

@@ -82,15 +82,14 @@ pfc.default <- function(x, y, d = NULL, error = "unstructured", degree = 3,
   }
   coefficients <- model$vectors[, seq_len(d), drop = FALSE]
   dimnames(coefficients) <- list(table$names, component_names(d, "PFC"))
-  call <- match.call()
-  call[[1L]] <- quote(pfc)
-  structure(class = "pfc", list(
+  fit <- structure(class = "pfc", list(
     d = d, error = error, coefficients = coefficients,
     center = stats::setNames(model$center, table$names),
     eigenvalues = model$values, tests = tests, n = table$n, response = response,
-    response_name = "Response", data = table$data, na.action = table$na.action,
-    call = call, format_version = fit_format
+    response_name = "Response", na.action = table$na.action,
+    call = user_call(match.call(), "pfc"), format_version = fit_format
   ))
+  with_data(fit, table, 1L)
 }
 
 #' @rdname pfc
@@ -100,10 +99,9 @@ pfc.formula <- function(formula, data, d = NULL, subset,
   if (length(formula) != 3L) {
     abort("The formula must have a response, as in `y ~ .`.")
   }
-  call <- match.call()
-  call[[1L]] <- quote(pfc)
   data <- if (!missing(data)) formula_data(data)
-  frame <- formula_frame(formula, data, call$subset)
+  rows <- if (!missing(subset)) substitute(subset)
+  frame <- formula_frame(formula, data, rows)
   predictors <- structure(
     frame[-1L],
     terms = stats::delete.response(attr(frame, "terms"))
@@ -113,7 +111,9 @@ pfc.formula <- function(formula, data, d = NULL, subset,
     na.action = na.action
   )
   fit$terms <- prediction_terms(predictors, names(data))
-  fit[c("response_name", "call")] <- list(names(frame)[[1L]], call)
+  fit$response_name <- names(frame)[[1L]]
+  fit$formula <- stats::formula(attr(frame, "terms"))
+  fit$call <- user_call(match.call(), "pfc")
   fit
 }
 
@@ -135,7 +135,7 @@ unstructured_pfc <- function(table, span) {
   axes <- fitted_axes(map_rows(table, white$center, white$whitener), span)
   unexplained <- 1 - axes$variances
   check_error_variance(unexplained)
-  root <- qr(t(white$colourer), LAPACK = TRUE)$qr
+  root <- qr(t(white$inverse_whitener), LAPACK = TRUE)$qr
   list(
     center = white$center, vectors = white$whitener %*% axes$vectors,
     values = axes$variances / unexplained, p = p, r = span$size,

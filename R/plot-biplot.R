@@ -25,6 +25,7 @@
 biplot.ngca <- function(x, group = NULL, components = NULL,
                         arrows = "coefficients", top = 12L, newdata = NULL,
                         col = NULL, pch = NULL, ...) {
+  x <- current_fit(x)
   if (x$d == 0L) abort("The fit has no components, so it has no biplot.")
   if (is.null(components)) components <- seq_len(min(x$d, 2L))
   components <- check_components(components, x$d)
@@ -50,8 +51,8 @@ arrow_labels <- c(
 variable_arrows <- function(fit, arrows) {
   tips <- fit$coefficients
   tips[] <- switch(arrows,
-    coefficients = tips * sqrt(colSums(fit$colourer^2)),
-    correlations = crossprod(correlations(fit), fit$basis)
+    coefficients = tips * variable_sd(fit),
+    correlations = crossprod(correlations(fit$inverse_whitener), fit$basis)
   )
   if (is.null(rownames(tips))) rownames(tips) <- seq_len(nrow(tips))
   tips

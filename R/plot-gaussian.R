@@ -10,7 +10,7 @@ gaussian_checks <- function(fit) {
   if (q == 0L) {
     abort("The fit keeps all ", fit$rank, " dimensions and discards nothing.")
   }
-  rest <- product(sample_rows(fit), complement(fit$basis))
+  rest <- product(fit$sample, complement(fit$basis))
   c(
     list(direction_check(rest), radius_check(rest, fit)),
     if (fit$d > 0L) list(spread_check(rest, sample_scores(fit)))
@@ -35,7 +35,7 @@ direction_check <- function(rest) {
 radius_check <- function(rest, fit) {
   q <- ncol(rest)
   radius <- function(p) {
-    if (fit$known || fit$n <= q + 1L) {
+    if (fit$moments_known || fit$n <= q + 1L) {
       return(sqrt(stats::qchisq(p, q)))
     }
     sqrt((fit$n - 1) * stats::qbeta(p, q / 2, (fit$n - q - 1) / 2))

@@ -29,7 +29,7 @@
 #' @export
 plot.ngca_region <- function(x, view = NULL, components = NULL, top = 12L,
                              ...) {
-  fit <- x$fit
+  x$fit <- fit <- current_fit(x$fit)
   spherical <- length(fit$center) == 3L && fit$rank == 3L && !is_certain(fit)
   if (is.null(view)) view <- if (spherical) "sphere" else "variables"
   if (check_choice(view, c("variables", "sphere")) == "variables") {
@@ -52,7 +52,7 @@ check_drawable <- function(region) {
 # `outlines`: for each, a matrix of points round its ellipse, or with one
 # component the two ends of its interval.
 region_ellipses <- function(region, components = NULL, top = 12L) {
-  fit <- region$fit
+  fit <- current_fit(region$fit)
   check_drawable(region)
   if (fit$d == 0L) abort("The fit has no components to draw.")
   if (is.null(components)) components <- seq_len(min(fit$d, 2L))
@@ -81,7 +81,7 @@ region_ellipses <- function(region, components = NULL, top = 12L) {
 }
 
 standardised_whitener <- function(fit) {
-  fit$whitener * sqrt(colSums(fit$colourer^2))
+  fit$whitener * variable_sd(fit)
 }
 
 circle_points <- function(count) {

@@ -44,6 +44,7 @@
 #' @export
 plot.ngca <- function(x, group = NULL, part = "signal", components = NULL,
                       newdata = NULL, col = NULL, pch = NULL, ...) {
+  x <- current_fit(x)
   if (check_choice(part, c("signal", "gaussian")) == "gaussian") {
     plot_checks(gaussian_checks(x), ...)
   } else if (x$d == 0L) {
@@ -90,7 +91,7 @@ shown_rows <- function(fit, components, newdata, group) {
 }
 
 shown_sample <- function(fit, components, group) {
-  y <- sample_rows(fit)
+  y <- fit$sample
   if (!is.null(group) && is.null(attr(y, "rows"))) {
     abort("This fit does not hold its rows, so `group` needs `newdata`.")
   }
@@ -101,7 +102,7 @@ shown_sample <- function(fit, components, group) {
 }
 
 sample_scores <- function(fit) {
-  scores <- product(sample_rows(fit), fit$basis)
+  scores <- product(fit$sample, fit$basis)
   colnames(scores) <- colnames(fit$coefficients)
   scores
 }

@@ -14,7 +14,8 @@
 #'   were fitted, padded with `NA` under [na.exclude()].
 #' @param part Whether to give the scores of the `"signal"` or of the
 #'   `"gaussian"` part.
-#' @return A matrix with a row for each row of the data.
+#' @return A matrix with a row for each row of the data, under its name. If
+#'   [na.omit()] left rows out, the others' numbers are their names.
 #' @inherit ngca references
 #' @examples
 #' fit <- ngca(iris[1:4], d = 1)
@@ -33,6 +34,7 @@ predict.ngca <- function(object, newdata = NULL, part = "signal", ...) {
 #' @rdname predict.ngca
 #' @export
 fitted.ngca <- function(object, newdata = NULL, ...) {
+  object <- current_fit(object)
   check_no_dots(...)
   row_results(object, newdata, names(object$center), function(table) {
     signal_part(object, table, object$center)
@@ -42,6 +44,7 @@ fitted.ngca <- function(object, newdata = NULL, ...) {
 #' @rdname predict.ngca
 #' @export
 residuals.ngca <- function(object, newdata = NULL, ...) {
+  object <- current_fit(object)
   check_no_dots(...)
   row_results(object, newdata, names(object$center), function(table) {
     p <- length(object$center)
@@ -67,14 +70,19 @@ signal_part <- function(fit, table, offset) {
   scores <- table_scores(table, fit$center, fit$coefficients)
   product(
     cbind(scores, rep(1, table$n)),
-    rbind(crossprod(fit$basis, fit$colourer), offset)
+    rbind(crossprod(fit$basis, fit$inverse_whitener), offset)
   )
 }
 
 row_results <- function(fit, newdata, names, compute) {
+  fit <- current_fit(fit)
   table <- if (is.null(newdata)) fitted_table(fit) else new_rows(fit, newdata)
   result <- compute(table)
-  rows <- row_names(table$data)[data_rows(table, seq_len(table$n))]
+  # Once rows are left out, a position no longer says which row it is.
+  gaps <- is.null(newdata) && inherits(fit$na.action, "omit")
+  rows <- if (gaps || !is.null(row_names(table$data))) {
+    row_labels(table, seq_len(table$n))
+  }
   if (!is.null(rows) || !is.null(names)) {
     dimnames(result) <- list(rows, names)
   }
@@ -82,7 +90,6 @@ row_results <- function(fit, newdata, names, compute) {
 }
 
 new_rows <- function(fit, newdata) {
-  check_format(fit)
   if (is.numeric(newdata) && is.null(dim(newdata)) && length(fit$center) > 1L) {
     newdata <- t(newdata)
   }

@@ -1,6 +1,6 @@
 #' @export
 print.ngca <- function(x, digits = 3L, ...) {
-  check_format(x)
+  x <- current_fit(x)
   writeLines(strwrap(fit_heading(x), exdent = 2L))
   if (x$d > 0L) {
     cat("\nDistance from the Gaussian (negentropy, in nats):\n")
@@ -14,7 +14,7 @@ print.ngca <- function(x, digits = 3L, ...) {
 }
 
 fit_heading <- function(fit) {
-  label <- estimators()[[fit$method]]$label
+  label <- estimator_of(fit)$label
   c(paste0("Non-Gaussian component analysis: ", label), describe_size(fit))
 }
 
@@ -39,7 +39,13 @@ fit_notes <- function(fit) {
     if (fit$n_omitted > 0L) {
       paste(counted(fit$n_omitted, "row"), "left out for missing values.")
     },
-    if (fit$n_used < fit$n) {
+    if (fit$n_distinct < fit$n) {
+      paste0(
+        "Some rows are copies of others. They keep their weight, but only the ",
+        counted(fit$n_distinct, "distinct row"), " count as evidence."
+      )
+    },
+    if (fit$n_used < fit$n_distinct) {
       paste0(
         "This method fitted a subsample of ", counted(fit$n_used, "row"),
         "; the default method uses them all."
@@ -75,7 +81,7 @@ describe_support <- function(fit) {
       "The data support only ", supported, " of the ", fit$d, " components; ",
       "Gaussian noise could explain the rest."
     )
-  } else if (fit$d_chosen && fit$d == fit$rank && fit$d > 1L) {
+  } else if (all(fit$d_chosen, fit$d == fit$rank, fit$d > 1L, !fit$reduced)) {
     paste(
       "No direction is Gaussian, so nothing is dropped.",
       "Give a smaller `d` to keep the strongest."

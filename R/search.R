@@ -11,7 +11,7 @@ search_subspace <- function(y, d, control, stop_at_noise = FALSE) {
     list(effort = effort, threads = threads)
   )
   list(
-    starts = list(found$basis),
+    basis = found$basis,
     evidence = evidence_table(found$evidence, nrow(y), ncol(y), control)
   )
 }

@@ -42,9 +42,8 @@ standard_columns <- function(table, variables) {
 
 # The mean products of the columns of `a` with the standardised ones.
 mean_products <- function(table, a) {
-  Reduce(`+`, over_row_blocks(table, function(rows) {
-    cross_product(a[rows, , drop = FALSE], standard_rows(table, rows))
-  })) / table$n
+  t(.Call(C_cross_rows, table, table$center, a, table$threads) * table$scale) /
+    table$n
 }
 
 row_norms <- function(table) {
@@ -79,21 +78,18 @@ residual_columns <- function(x, scores) {
 # row as new evidence.
 selection_table <- function(table) {
   norms <- signif(row_norms(table), 12L)
-  rows <- sort(without_repeats(cbind(sort(norms), order(norms)))[, 2L])
-  if (length(rows) < fewest_sparse_rows) rows <- seq_len(table$n)
-  x <- standard_rows(table, search_rows(table))
-  steps <- apply(x, 2L, function(column) {
-    if (anyDuplicated(column)) lattice_step(column) else 0
-  })
-  columns <- which(steps > 0.03 & steps < 1.5)
-  if (length(columns) == 0L && length(rows) == table$n) {
+  line <- table$scale * quasi_directions(length(table$scale), 1L)
+  runs <- row_runs(table, list(center = table$center, whitener = line), norms)
+  copies <- find_copies(table, list(summarise_ties(runs, table, table$n)))
+  rows <- seq_len(table$n)
+  if (isTRUE(copies$distinct >= fewest_sparse_rows)) {
+    rows <- sort(runs$order[cumsum(runs$counts)])
+  }
+  lattice <- rounded_columns(table, 1 / table$scale, 0.03 / table$scale)
+  if (is.null(lattice) && length(rows) == table$n) {
     return(table)
   }
-  columns <- columns[order(signif(steps[columns], 9L))]
-  lattice <- list(
-    columns = columns, steps = steps[columns] / table$scale[columns],
-    whitening = list(n = length(rows))
-  )
+  lattice$whitening <- list(n = length(rows))
   table <- dither(table_rows(table, rows), lattice, table$threads, norms[rows])
   suppressMessages(standardise_table(
     scan_table(table, table$threads), table$threads

@@ -16,10 +16,10 @@ fit_variables <- function(table, variables, control, scores = NULL, d = NULL) {
     qr.coef(factors, scores)[independent, , drop = FALSE]
   }
   x <- x[, independent, drop = FALSE]
-  fit <- suppressWarnings(classes = "ngca_not_converged", ngca.default(
-    x, d,
-    start = start, effort = control$effort, threads = control$threads
-  ))
+  fit <- fit_source(
+    matrix_source(x, NULL, control$threads),
+    new_task(d, default_method, control, start)
+  )
   list(
     variables = variables[independent], x = x, fit = fit,
     scores = product(x, fit$coefficients)
@@ -52,11 +52,10 @@ addition_log_p <- function(table, model) {
 }
 
 estimated_score <- function(model, y) {
-  details <- model$fit$details
-  if (is.null(details$score)) {
+  if (is.null(model$fit$score)) {
     return(score_values(fit_score(model$scores), model$scores)$value)
   }
-  score_values(details$score, product(y, details$frame))$value
+  score_values(model$fit$score, product(y, model$fit$frame))$value
 }
 
 # The positions of variables that fail Wald's test, each given that those before
@@ -65,8 +64,7 @@ weak_variables <- function(fit, log_p) {
   if (fit$d == fit$rank) {
     return(integer())
   }
-  errors <- crossprod(fit$basis, fit$details$acov %*% fit$basis) / fit$n
-  weights <- fit$coefficients %*% backsolve(chol(errors), diag(fit$d))
+  weights <- fit$coefficients %*% solve(chol(tilt_covariance(fit)))
   spread <- tcrossprod(fit$whitener) - tcrossprod(fit$coefficients)
   limit <- stats::qchisq(log_p, fit$d, lower.tail = FALSE, log.p = TRUE)
   weak <- integer()
@@ -75,9 +73,9 @@ weak_variables <- function(fit, log_p) {
     j <- which.min(replace(statistics, weak, Inf))
     if (statistics[[j]] >= limit) break
     weak <- c(weak, j)
-    pull <- spread[, j] / spread[j, j]
-    weights <- weights - outer(pull, weights[j, ])
-    spread <- spread - outer(pull, spread[j, ])
+    regression <- spread[, j] / spread[j, j]
+    weights <- weights - outer(regression, weights[j, ])
+    spread <- spread - outer(regression, spread[j, ])
   }
   weak
 }

@@ -46,7 +46,7 @@ widened_sets <- function(x, variables, scores, count) {
 # The evidence for `d` components inside a set, less the price of its variables.
 set_worth <- function(variables, x, d, control) {
   white <- whiten_again(x[, variables, drop = FALSE], control$threads)
-  if (white$rank < d) {
+  if (ncol(white$y) < d) {
     return(-Inf)
   }
   sum(search_subspace(white$y, d, control)$evidence$evidence) -

@@ -73,33 +73,29 @@ NULL
 most_sparse_components <- 10L
 fewest_sparse_rows <- 20L
 
-fit_sparse <- function(table, task, whitening_arguments) {
-  if (!is.null(whitening_arguments) || !is.null(task$start)) {
+# The selection stage: the `whitening` of the chosen variables, `d`, a `start`,
+# the `evidence`, and the `record` that the fit keeps.
+select_sparse <- function(table, task) {
+  if (!is.null(unlist(task$whitening)) || !is.null(task$start)) {
     abort("`sparse = TRUE` takes no `center`, `cov`, `start` or `rank`.")
   }
   check_sparse_size(table, task$d)
-  control <- list(effort = task$control$effort, threads = task$control$threads)
-  if (is.null(control$effort)) control$effort <- 1
+  control <- default_control(task$control$threads, task$control$effort)
   table <- standardise_table(table, control$threads)
   model <- select_variables(selection_table(table), task$d, control)
   variables <- sort(model$variables)
+  start <- matrix(0, length(table$columns), ncol(model$scores))
+  start[model$variables, ] <-
+    model$fit$coefficients * table$scale[model$variables]
   # Even a fit with no components needs a variable to whiten.
   whitened <- if (length(variables)) variables else which.max(table$scale > 0)
-  whitening <- sparse_whitening(table, whitened)
-  d_chosen <- is.null(task$d)
-  task$d <- ncol(model$scores)
-  if (task$d > 0L) {
-    task$start <- matrix(0, length(table$columns), task$d)
-    task$start[model$variables, ] <-
-      model$fit$coefficients * table$scale[model$variables]
-  }
-  fit <- fit_source(table, whitening, task)
-  fit[c("evidence", "d_chosen")] <- list(model$evidence, d_chosen)
-  fit$sparse <- list(
-    variables = stats::setNames(variables, table$names[variables]),
-    level = selection_level, complete = model$complete
+  list(
+    whitening = sparse_whitening(table, whitened), d = ncol(start),
+    start = start, evidence = model$evidence, record = list(
+      variables = stats::setNames(variables, table$names[variables]),
+      level = selection_level, complete = model$complete
+    )
   )
-  fit
 }
 
 check_sparse_size <- function(table, d) {
@@ -110,7 +106,7 @@ check_sparse_size <- function(table, d) {
     )
   }
   if (!is.null(d)) {
-    check_count(d, 0L, min(most_variables(table$n), length(table$columns)))
+    check_dimension(d, min(most_variables(table$n), length(table$columns)))
   }
 }
 
@@ -129,20 +125,18 @@ describe_selection <- function(fit) {
   )
 }
 
-# The whitening of the chosen variables, stated for all of them. The colourer is
+# The whitening of the chosen variables, stated for all of them. Its inverse is
 # each variable's regression on those.
 sparse_whitening <- function(table, variables) {
-  x <- standard_columns(table, variables)
-  inner <- whiten_source(scan_table(as_table(x), table$threads))
+  inner <- whiten_source(scan_table(table_columns(table, variables), 1L))
   whitener <- matrix(0, length(table$columns), inner$rank)
-  whitener[variables, ] <- inner$whitener * table$scale[variables]
-  sd <- ifelse(table$scale > 0, 1 / table$scale, 0)
-  colourer <- mean_products(table, product(x, inner$whitener)) *
-    rep(sd, each = inner$rank)
-  rownames(whitener) <- colnames(colourer) <- table$names
-  list(
-    center = stats::setNames(table$center, table$names), whitener = whitener,
-    colourer = colourer, rank = inner$rank, n = table$n, known = FALSE
+  whitener[variables, ] <- inner$whitener
+  y <- map_rows(table_columns(table, variables), inner$center, inner$whitener)
+  new_whitening(
+    stats::setNames(table$center, table$names), whitener,
+    t(.Call(C_cross_rows, table, table$center, y, table$threads)) / table$n,
+    table$n,
+    reduced = length(variables) < sum(table$scale > 0)
   )
 }
 
@@ -189,7 +183,7 @@ grow_components <- function(table, d, control) {
     model$complete <- model$complete & ncol(model$scores) < most
   } else {
     # The components run out only at the data's rank.
-    check_count(d, 0L, ncol(model$scores))
+    check_dimension(d, ncol(model$scores))
   }
   model
 }

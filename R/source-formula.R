@@ -1,18 +1,29 @@
 # The formula interface: a model frame becomes a data frame of its terms.
 
 # Incomplete rows stay, so that the columns are not copied here.
-formula_frame <- function(formula, data, subset) {
+formula_frame <- function(formula, data, subset = NULL) {
+  blank <- which(!nzchar(names(data)))
+  if ("." %in% all.vars(formula) && length(blank) > 0L) {
+    abort("Name or drop ", describe_columns(names(data), blank), " of `data`.")
+  }
   eval(bquote(
     stats::model.frame(formula, data, subset = .(subset), na.action = NULL)
   ))
 }
 
+# A term such as log(a) must see the values of `a`, not their storage.
 formula_data <- function(data) {
   if (is.matrix(data) || inherits(data, "Matrix")) {
-    return(as.data.frame(as.matrix(data)))
+    return(as.data.frame(as.matrix(dense_matrix(data))))
   }
   if (!is.list(data) && !is.environment(data) && !is.null(data)) {
     abort("`data` must be a data frame or a matrix. Is `d = ` missing?")
+  }
+  if (is.list(data)) {
+    columns <- unclass(data)
+    numeric <- vapply(columns, is_numeric_column, NA)
+    columns[numeric] <- lapply(columns[numeric], column_values)
+    data <- structure(columns, class = if (is.data.frame(data)) "data.frame")
   }
   data
 }
@@ -87,5 +98,5 @@ new_term_columns <- function(terms, newdata) {
       abort("`newdata` lacks ", describe_columns(used, seq_along(used)), ".")
     }
   }
-  term_columns(stats::model.frame(terms, newdata, na.action = NULL))
+  term_columns(formula_frame(terms, newdata))
 }

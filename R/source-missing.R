@@ -17,6 +17,14 @@ describe_infinite <- function(names, columns) {
   )
 }
 
+# The user's rows, as a source for a fit.
+open_table <- function(x, na_action, threads, name = "x") {
+  started <- proc.time()[["elapsed"]]
+  table <- complete_table(as_table(x, name), na_action, threads)
+  table[c("started", "may_repeat")] <- list(started, TRUE)
+  table
+}
+
 # The scanned table of the rows that `na_action` leaves, with its record.
 complete_table <- function(table, na_action, threads) {
   table <- scan_table(table, threads)

@@ -4,18 +4,21 @@
 #' as files, which are never in memory together.
 #'
 #' Each pass calls `read()` once on every shard, on a worker of the current
-#' [future::plan()] if the future package is installed, and otherwise in this
-#' process. Workers need ngca. Only sums over rows and a bounded subsample come
-#' back. The first pass gives the mean and covariance, the second a subsample to
-#' search, and each later one a Newton step
-#' \eqn{B = -\mathrm{mean}(z h(v)') A^{-1}}{B = -mean(z h(v)') A^-1} along the
-#' estimated score \eqn{h} of the signal \eqn{v}, where \eqn{z} is the Gaussian
-#' part and \eqn{A} the mean slope of \eqn{h}. A clear signal takes 4 to 6
-#' passes in all; choosing `d` adds 3 or more.
+#' [future::plan()] if one is set, and otherwise in this process. Workers need
+#' ngca. They get `read` with its environment and the global objects that it
+#' uses; if it gives them other rows than it gives here, it is refused.
+#'
+#' Only sums over rows and a bounded subsample come back. The first pass gives
+#' the mean and covariance, the second a subsample to search, and each later one
+#' a Newton step \eqn{B = -\mathrm{mean}(z h(v)') A^{-1}}{B = -mean(z h(v)')
+#' A^-1} along the estimated score \eqn{h} of the signal \eqn{v}, where \eqn{z}
+#' is the Gaussian part and \eqn{A} the mean slope of \eqn{h}. A clear signal
+#' takes 4 to 6 passes in all; choosing `d` adds 3 or more.
 #'
 #' Shards may differ in size and be sorted in any way. Their columns are matched
-#' by name. A shard that cannot be read, that changes between passes or whose
-#' worker dies stops the fit, with an error that names it.
+#' by name, and empty shards are skipped. A shard that cannot be read, that
+#' changes between passes or whose worker dies stops the fit, with an error that
+#' names it.
 #'
 #' @inheritParams ngca
 #' @param shards A vector or list with an element for each shard, such as file
@@ -43,13 +46,13 @@ ngca_shards <- function(shards, read, d = NULL, ..., center = NULL, cov = NULL,
                         start = NULL, rank = NULL,
                         na.action = getOption("na.action"), threads = 1L) {
   # nolint end
-  task <- new_task(d, "efficient", list(...), start, threads, ngca_shards)
-  threads <- task$control$threads
-  source <- open_shards(shards, read, na.action, threads)
-  whitening <- whiten_source(source, center, cov, rank, threads)
-  fit <- fit_source(source, whitening, task)
+  control <- method_control(default_method, list(...), threads, ngca_shards)
+  whitening <- list(center = center, cov = cov, rank = rank)
+  task <- new_task(d, default_method, control, start, whitening)
+  source <- open_shards(shards, read, na.action, control$threads)
+  fit <- warn_unconverged(fit_source(source, task))
   fit$shards <- length(shards)
-  fit$call <- match.call()
+  fit$call <- user_call(match.call(), "ngca_shards", keep_data = FALSE)
   fit
 }
 
@@ -61,21 +64,23 @@ open_shards <- function(shards, read, na_action, threads) {
   if (!is.function(read)) {
     abort("`read` must be a function of one shard.")
   }
-  source <- list(
+  reader <- list(
     read = read, na_action = na_action, threads = threads,
-    started = proc.time()[["elapsed"]],
-    shards = lapply(seq_along(shards), function(i) {
-      list(value = shards[[i]], label = shard_label(shards, i))
-    })
+    workers = worker_needs(read), started = proc.time()[["elapsed"]]
   )
-  parts <- over_shards(source, table_summary, threads)
+  shards <- lapply(seq_along(shards), function(i) {
+    list(value = shards[[i]], label = shard_label(shards, i))
+  })
+  parts <- over_shards(c(reader, list(shards = shards)), table_summary, threads)
   sizes <- vapply(parts, function(part) as.double(part$moments$n), 0)
   if (sum(sizes) == 0) {
     abort("The shards have no complete rows.")
   }
-  source$n_omitted <- add_parts(parts, "n_omitted")
-  source$shards <- source$shards[sizes > 0]
-  merge_shards(source, parts[sizes > 0], sizes[sizes > 0])
+  source <- c(merge_shards(shards[sizes > 0], parts[sizes > 0]), reader)
+  source[c("n_omitted", "may_repeat")] <-
+    list(add_parts(parts, "n_omitted"), TRUE)
+  if (!is.null(source$workers)) check_workers(source)
+  source
 }
 
 shard_label <- function(shards, i) {
@@ -97,28 +102,38 @@ table_summary <- function(table, threads) {
   )
 }
 
-fingerprint <- function(table) list(table$n, table$names, table$range)
+fingerprint <- function(table) {
+  list(table$n, table$names, column_checksums(table, 1L))
+}
 
-# Matches every shard's columns to the first one's, and pools the moments.
-merge_shards <- function(source, parts, sizes) {
-  names <- parts[[1L]]$names
+# Matches the columns to those of the first shard with names, and pools the
+# moments.
+merge_shards <- function(shards, parts) {
+  named <- Filter(length, lapply(parts, `[[`, "names"))
+  if (length(named) < length(parts) && length(unique(named)) > 1L) {
+    abort(
+      "Some shards have no column names, and the others differ in theirs or ",
+      "in their order. Name the columns of all.",
+      class = "ngca_shard_error"
+    )
+  }
+  names <- if (length(named) > 0L) named[[1L]]
   p <- ncol(parts[[1L]]$pilot)
   moments <- list(n = 0L)
   for (i in seq_along(parts)) {
     part <- parts[[i]]
-    at <- shard_columns(part, names, p, source$shards[[i]]$label)
-    source$shards[[i]][c("columns", "fingerprint", "rows_before")] <-
+    at <- shard_columns(part, names, p, shards[[i]]$label)
+    shards[[i]][c("columns", "fingerprint", "rows_before")] <-
       list(at, part$fingerprint, as.double(moments$n))
     moments <- merge_moments(moments, column_moments(part$moments, at))
-    if (i == which.max(sizes)) {
-      source$pilot <- part$pilot[, at, drop = FALSE]
-    }
   }
   n <- moments$n
-  if (n <= .Machine$integer.max) {
-    n <- as.integer(n)
-  }
-  c(source, list(n = n, names = names, columns = seq_len(p), moments = moments))
+  if (n <= .Machine$integer.max) n <- as.integer(n)
+  largest <- which.max(vapply(parts, function(part) part$moments$n, 0))
+  pilot <- parts[[largest]]$pilot[, shards[[largest]]$columns, drop = FALSE]
+  c(new_source(n, names, p, shards = shards), list(
+    moments = moments, pilot = pilot
+  ))
 }
 
 shard_columns <- function(part, names, p, label) {
@@ -136,63 +151,25 @@ shard_columns <- function(part, names, p, label) {
   at
 }
 
-naming_shard <- function(label, code) {
-  tryCatch(code, error = function(e) {
-    abort("Could not use ", label, ": ", conditionMessage(e),
-      class = "ngca_shard_error"
-    )
-  })
+# A file with only a header has columns of no telling type.
+read_shard <- function(shard, job) {
+  rows <- job$read(shard$value)
+  if (length(dim(rows)) == 2L && nrow(rows) == 0L) rows <- matrix(0, 0L, 0L)
+  open_table(rows, job$na_action, job$threads, "read(shard)")
 }
 
 # Reads one shard and runs a pass on it. This is all that a worker does.
-visit_shard <- function(shard, read, job) {
-  table <- as_table(read(shard$value), "read(shard)")
-  table <- complete_table(table, job$na_action, job$threads)
+visit_shard <- function(shard, job) {
+  table <- read_shard(shard, job)
   if (!is.null(shard$columns)) {
     if (!identical(fingerprint(table), shard$fingerprint)) {
       abort("it changed between passes; `read` must always give the same rows.")
     }
     table <- table_columns(table, shard$columns)
-    table$rows_before <- shard$rows_before
-    table$shard <- shard$label
+    table[c("rows_before", "shard")] <- shard[c("rows_before", "label")]
   }
-  if (!is.null(job$lattice)) {
-    table <- dither(table, job$lattice, job$threads)
+  for (change in job$changes) {
+    table <- do.call(transform_source, c(list(quote(table)), change))
   }
   do.call(job$pass, c(list(quote(table)), job$arguments))
-}
-
-over_shards <- function(source, pass, ...) {
-  job <- c(
-    list(pass = pass, arguments = list(...), lattice = source$lattice),
-    source[c("na_action", "threads")]
-  )
-  if (!requireNamespace("future", quietly = TRUE)) {
-    return(lapply(source$shards, function(shard) {
-      naming_shard(shard$label, visit_shard(shard, source$read, job))
-    }))
-  }
-  shard_futures(source$shards, source$read, job)
-}
-
-shard_futures <- function(shards, read, job) {
-  # What `read` refers to is looked up once, not for every shard.
-  needs <- future::getGlobalsAndPackages(quote(read), envir = environment())
-  futures <- list()
-  # Starting one future may be when another's worker is found dead.
-  blame <- function(e) {
-    label <- attr(e, "future")$label
-    naming_shard(if (is.null(label)) shard$label else label, stop(e))
-  }
-  for (shard in shards) {
-    call <- as.call(list(visit_shard, shard, quote(read), job))
-    futures[[length(futures) + 1L]] <- tryCatch(error = blame, future::future(
-      call,
-      substitute = FALSE, globals = as.list(needs$globals),
-      packages = needs$packages, seed = NULL, label = shard$label
-    ))
-  }
-  Map(function(shard, future) {
-    naming_shard(shard$label, future::value(future))
-  }, shards, futures)
 }

@@ -1,17 +1,37 @@
-# A table is a view of the user's data that C reads in place: `parts` (numeric
-# vectors and matrices), the `columns` and `rows` in use, and their count `n`.
-# Without `rows`, they are the n that follow the `skipped` ones.
-
-new_table <- function(parts, n, names, p = length(names), data = NULL) {
+# A source gives its rows to passes. It is a table, or has `shards` that each
+# give one. A table is a view of the user's `data` that C reads in place:
+# `parts` (numeric vectors and matrices), and the `columns` and `rows` in use.
+# Without `rows`, they are the n that follow the `skipped` ones. `weights` have
+# mean 1 over the source, and `may_repeat` asks for a search for copied rows.
+new_source <- function(n, names, p = length(names), parts = NULL, data = NULL,
+                       shards = NULL) {
+  stopifnot(
+    is.null(names) || length(names) == p, is.null(parts) || is.null(shards),
+    vapply(parts, NROW, 0L) == n
+  )
   list(
-    parts = parts, columns = seq_len(p), rows = NULL, n = n, names = names,
-    data = data, skipped = 0L, rows_before = 0, n_omitted = 0L
+    n = n, names = names, columns = seq_len(p), parts = parts, data = data,
+    rows = NULL, skipped = 0L, weights = NULL, may_repeat = FALSE,
+    shards = shards, shard = NULL, rows_before = 0, n_omitted = 0L
   )
 }
 
-is_numeric_column <- function(x) {
-  (is.numeric(x) || is.logical(x)) && !inherits(x, "integer64") &&
-    length(dim(x)) <= 2L
+# Calls `pass(table, ...)` on each table of the source, and lists the results.
+over_tables <- function(source, pass, ...) {
+  if (is.null(source$shards)) {
+    return(list(pass(source, ...)))
+  }
+  over_shards(source, pass, ...)
+}
+
+# The source whose tables are `change(table, ...)`. Its copies are known.
+transform_source <- function(source, change, ...) {
+  source$may_repeat <- FALSE
+  if (is.null(source$shards)) {
+    return(change(source, ...))
+  }
+  source$changes <- c(source$changes, list(list(change, ...)))
+  source
 }
 
 # With `wanted`, a data frame's other columns may be of any type.
@@ -19,46 +39,27 @@ as_table <- function(x, name = "x", wanted = NULL) {
   if (is.data.frame(x)) {
     return(frame_table(x, wanted))
   }
-  if (inherits(x, "Matrix")) {
-    x <- as.matrix(x)
-  }
+  x <- dense_matrix(x)
   if (!is_numeric_column(x)) {
     kind <- if (is.matrix(x)) paste(typeof(x), "matrix") else class(x)[1L]
     abort(
       "`", name, "` must be a numeric matrix or data frame, not ", kind, "."
     )
   }
-  new_table(list(x), NROW(x), if (is.matrix(x)) colnames(x), NCOL(x), x)
+  values <- column_values(x)
+  names <- if (is.matrix(x)) colnames(x)
+  new_source(NROW(values), names, NCOL(values), list(values), x)
 }
 
 frame_table <- function(x, wanted = NULL) {
   parts <- unclass(x)
-  usable <- vapply(parts, is_numeric_column, NA)
   refuse_columns(if (is.null(wanted)) parts else parts[names(x) %in% wanted])
-  parts <- parts[usable]
+  parts <- lapply(Filter(is_numeric_column, parts), column_values)
   if (any(vapply(parts, NROW, 0L) != nrow(x))) {
     abort("The columns of the data frame differ in length.")
   }
   p <- sum(vapply(parts, NCOL, 0L))
-  new_table(parts, nrow(x), part_names(parts), p, x)
-}
-
-# One error for all that is wrong, so that the user need not come back.
-refuse_columns <- function(parts) {
-  usable <- vapply(parts, is_numeric_column, NA)
-  if (all(usable)) {
-    return(invisible())
-  }
-  kinds <- vapply(parts[!usable], function(part) class(part)[1L], "")
-  infinite <- which(vapply(parts[usable], function(x) any(is.infinite(x)), NA))
-  abort(
-    "Every column must be numeric or logical. Drop or recode ",
-    toString(paste0("`", names(kinds), "` (", kinds, ")")), ".",
-    if (length(infinite) > 0L) {
-      paste("", describe_infinite(names(parts)[usable], infinite))
-    },
-    class = "ngca_bad_columns"
-  )
+  new_source(nrow(x), part_names(parts), p, parts, x)
 }
 
 # The columns of a matrix inside a data frame are named as by model.matrix().
@@ -73,6 +74,7 @@ part_names <- function(parts) {
 
 table_rows <- function(table, rows) {
   table$rows <- as.integer(data_rows(table, rows))
+  table["weights"] <- list(table$weights[rows])
   table$skipped <- 0L
   table$n <- length(rows)
   table
@@ -84,7 +86,7 @@ data_rows <- function(table, rows) {
 }
 
 table_block <- function(table, before, count) {
-  if (!is.null(table$rows)) {
+  if (!is.null(table$rows) || !is.null(table$weights)) {
     return(table_rows(table, before + seq_len(count)))
   }
   table$skipped <- table$skipped + before
@@ -98,6 +100,29 @@ table_columns <- function(table, columns) {
   table
 }
 
+# Each of `columns`, the k-th of them, becomes `change(values, k)`.
+replace_columns <- function(table, columns, change) {
+  rows <- data_rows(table, seq_len(table$n))
+  for (k in seq_along(columns)) {
+    values <- numeric(NROW(table$parts[[1L]]))
+    values[rows] <- change(map_rows(table_columns(table, columns[k]), 0, 1), k)
+    table$parts <- c(table$parts, list(values))
+    table$columns[[columns[[k]]]] <- sum(vapply(table$parts, NCOL, 0L))
+  }
+  table
+}
+
+# At most `count` evenly spread rows, as they are.
+plain_rows <- function(table, count) {
+  p <- length(table$columns)
+  rows <- table_rows(table, even_positions(table$n, count))
+  map_rows(rows, numeric(p), rep(1, p), 1L)
+}
+
+column_checksums <- function(table, threads = default_threads()) {
+  .Call(C_column_checksums, table, threads)
+}
+
 # A data frame's automatic row names count as none, as in as.matrix().
 row_names <- function(data) {
   if (!is.data.frame(data) || .row_names_info(data) > 0L) rownames(data)
@@ -109,11 +134,12 @@ row_labels <- function(table, rows) {
   if (is.null(names)) as.integer(rows) else names[rows]
 }
 
-describe_columns <- function(names, columns, most = Inf) {
+describe_columns <- function(names, columns, most = Inf, notes = NULL) {
   labels <- as.character(columns)
-  named <- nzchar(names[columns])
+  named <- which(nzchar(names[columns], keepNA = TRUE))
   labels[named] <- paste0("`", names[columns][named], "`")
-  paste(plural(length(columns), "column"), list_some(labels, most))
+  labels <- list_some(paste0(labels, notes), most)
+  paste(plural(length(columns), "column"), labels)
 }
 
 plural <- function(count, noun) paste0(noun, if (count != 1L) "s")

@@ -38,23 +38,24 @@
 #' @export
 summary.ngca <- function(object, type = "auto", replicates = 200L, ...) {
   check_no_dots(...)
-  check_format(object)
+  object <- current_fit(object)
   type <- check_choice(type, covariance_types)
   result <- list(
     heading = fit_heading(object), notes = fit_notes(object),
-    components = component_table(object), model = object$details$model,
+    components = component_table(object),
+    model = if (!is.null(object$score)) describe_score(object$score),
     coefficients = object$coefficients
   )
   lacking <- if (type == "auto") why_no_errors(object)
   if (is.null(lacking)) {
-    errors <- tilt_errors(object, type, replicates)
+    errors <- tilt_errors(inference_fit(object), type, replicates)
     result <- c(result, errors[c("type", "rest_p")], list(
       std_errors = standard_errors(object, errors),
       variables = variable_tests(object, errors)
     ))
   }
   result$errors_note <-
-    if (is.null(lacking)) describe_errors(errors) else lacking
+    if (is.null(lacking)) describe_errors(errors, object) else lacking
   structure(result, class = "summary.ngca")
 }
 
@@ -66,9 +67,12 @@ why_no_errors <- function(fit) {
   }
 }
 
-describe_errors <- function(errors) {
-  if (all(errors$factor == 0)) {
-    return("Nothing is discarded, so the subspace is known without error.")
+describe_errors <- function(errors, fit) {
+  if (is_certain(fit)) {
+    return(paste0(
+      "Nothing is discarded", if (fit$reduced) " of the principal components",
+      ", so the subspace is known without error."
+    ))
   }
   source <- switch(errors$type,
     model = "Standard errors assume a Gaussian rest, independent of the signal",
@@ -102,11 +106,10 @@ variable_tests <- function(fit, errors) {
   statistic <- rep(NA_real_, length(fit$center))
   if (!is_certain(fit)) {
     blocks <- variable_covariances(errors, rest_loadings(fit))
+    weights <- fit$coefficients / weight_units(fit)
     for (j in which(rowSums(fit$whitener != 0) > 0)) {
-      size <- max(abs(fit$whitener[j, ]))
-      weights <- fit$coefficients[j, ] / size
-      precision <- positive_power(matrix(blocks[j, , ], fit$d) / size^2, -1)
-      statistic[[j]] <- sum(weights * precision %*% weights)
+      precision <- positive_power(matrix(blocks[j, , ], fit$d), -1)
+      statistic[[j]] <- sum(weights[j, ] * precision %*% weights[j, ])
     }
   }
   data.frame(

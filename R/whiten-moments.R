@@ -19,7 +19,7 @@ half_ranges <- function(table) {
 }
 
 mapped_sums <- function(table, center, map, threads) {
-  .Call(C_moment_sums, table, center, map, threads)
+  .Call(C_moment_sums, table, center, map, FALSE, threads)$sums
 }
 
 # The mean and covariance of `(x - center) %*% map`.

@@ -21,9 +21,8 @@ whiten_leading <- function(source, k, known, threads) {
     )
   }
   sd <- sqrt(axes$values) * axes$unit
-  whitening <- list(
-    center = axes$center, whitener = axes$vectors / rep(sd, each = p),
-    colourer = t(axes$vectors) * sd
+  whitening <- new_whitening(
+    axes$center, axes$vectors / rep(sd, each = p), t(axes$vectors) * sd
   )
   if (known || sd[k] > 0.01 * sd[1L]) {
     return(whitening)

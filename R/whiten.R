@@ -1,12 +1,29 @@
-# A whitening is a list of `center`, `whitener` (p by r), `colourer` (r by p),
-# `rank`, `n` and `known`. A source is a table, or shards of one.
+# Whitenings: affine maps that give a source mean 0 and covariance I.
 
-# Calls `pass(table, ...)` on each table of the source, and lists the results.
-over_tables <- function(source, pass, ...) {
-  if (is.null(source[["shards"]])) {
-    return(list(pass(source, ...)))
-  }
-  over_shards(source, pass, ...)
+# `whitener` is p by r, and `inverse_whitener` r by p. `reduced` says that it
+# keeps only some of the source's directions, by `rank` or by selection.
+new_whitening <- function(center, whitener, inverse_whitener, n = NA,
+                          moments_known = FALSE, reduced = FALSE) {
+  stopifnot(
+    length(center) == nrow(whitener),
+    dim(whitener) == rev(dim(inverse_whitener))
+  )
+  rownames(whitener) <- colnames(inverse_whitener) <- names(center)
+  list(
+    center = center, whitener = whitener, inverse_whitener = inverse_whitener,
+    rank = ncol(whitener), n = n, moments_known = moments_known,
+    reduced = reduced
+  )
+}
+
+# `first`, and then `second` on its result.
+compose <- function(first, second) {
+  new_whitening(
+    first$center + drop(second$center %*% first$inverse_whitener),
+    product(first$whitener, second$whitener),
+    product(second$inverse_whitener, first$inverse_whitener),
+    first$n, first$moments_known, first$reduced
+  )
 }
 
 whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
@@ -17,7 +34,7 @@ whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
   if (known) {
     source$moments <- known_moments(center, cov, source$names, p)
   }
-  whitening <- if (!is.null(rank)) {
+  maps <- if (!is.null(rank)) {
     rank <- check_count(rank, 1L, min(p, source$n - 2))
     whiten_leading(source, rank, known, threads)
   } else if (known) {
@@ -25,11 +42,20 @@ whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
   } else {
     whiten_estimated(source, threads)
   }
-  whitening$rank <- ncol(whitening$whitener)
-  check_enough_rows(source$n, whitening$rank)
-  names(whitening$center) <- source$names
-  rownames(whitening$whitener) <- colnames(whitening$colourer) <- source$names
-  c(whitening, list(n = source$n, known = known))
+  check_enough_rows(source$n, maps$rank)
+  new_whitening(
+    stats::setNames(maps$center, source$names), maps$whitener,
+    maps$inverse_whitener, source$n, known, isTRUE(rank < p)
+  )
+}
+
+# For a source that is nearly white already, such as a subsample.
+whiten_white <- function(source, moments_known, threads) {
+  r <- length(source$columns)
+  suppressMessages(whiten_source(
+    source, if (moments_known) numeric(r), if (moments_known) diag(r),
+    threads = threads
+  ))
 }
 
 check_not_empty <- function(source, p) {
@@ -126,7 +152,7 @@ axes_whitening <- function(axes, center) {
   if (!all_finite(whitener)) {
     abort("The data vary too little for double precision. Rescale them.")
   }
-  list(center = center, whitener = whitener, colourer = t(loadings))
+  new_whitening(center, whitener, t(loadings))
 }
 
 # A cross-product loses half the digits of a narrow direction. A second pass,
@@ -151,10 +177,7 @@ refine_axes <- function(axes, source, moments, threads) {
 rewhiten <- function(whitening, source, threads) {
   rough <- mapped_moments(source, whitening$center, whitening$whitener, threads)
   root <- chol(rough$cov)
-  whitening$center <- whitening$center + drop(rough$mean %*% whitening$colourer)
-  whitening$whitener[] <- whitening$whitener %*% solve(root)
-  whitening$colourer[] <- root %*% whitening$colourer
-  whitening
+  compose(whitening, new_whitening(rough$mean, solve(root), root))
 }
 
 report_rank <- function(axes, names) {
@@ -175,53 +198,39 @@ report_rank <- function(axes, names) {
   }
 }
 
-# Turns a whitening to the frame that its radial sums fix. Any affine change of
-# the data then gives the same whitened rows.
-canonical_frame <- function(whitening, sums) {
-  r <- whitening$rank
+# The turn to the frame that the radial sums fix. Any affine change of the data
+# then gives the same whitened rows.
+canonical_turn <- function(sums) {
+  r <- nrow(sums)
   frame <- eigen(sums[, seq_len(r), drop = FALSE], symmetric = TRUE)$vectors
   lean <- drop(sums[, r + 1L] %*% frame)
   frame <- frame * rep(1 - 2 * (lean > 0), each = r)
-  whitening$whitener[] <- product(whitening$whitener, frame)
-  whitening$colourer[] <- cross_product(frame, whitening$colourer)
-  whitening
+  new_whitening(numeric(r), frame, t(frame))
 }
 
 radial_sums <- function(table, whitening, threads) {
-  .Call(C_radial_sums, table, whitening$center, whitening$whitener, threads)
+  .Call(
+    C_moment_sums, table, whitening$center, whitening$whitener, TRUE, threads
+  )
 }
 
-# Adds the canonical rows `y`, shortest first; `order` has their row numbers.
-canonical_rows <- function(table, whitening, threads) {
-  radial <- radial_sums(table, whitening, threads)
-  white <- canonical_frame(whitening, radial$sums)
-  white$order <- order(radial$norms, method = "radix")
-  sorted <- table_rows(table, white$order)
-  white$y <- map_rows(sorted, white$center, white$whitener, threads)
-  white
+# Without squaring them, which units such as 1e170 would not survive.
+row_lengths <- function(x) {
+  size <- rowSums(abs(x)) + .Machine$double.xmin
+  size * sqrt(rowSums((x / size)^2))
 }
 
-whiten_data <- function(x, center = NULL, cov = NULL, rank = NULL,
-                        na_action = getOption("na.action"),
-                        threads = default_threads()) {
-  table <- complete_table(as_table(x), na_action, threads)
-  whitening <- whiten_source(table, center, cov, rank, threads)
-  white <- canonical_rows(table, whitening, threads)
-  white$na.action <- table$na.action
-  white
-}
+# `whitening` may be a fit, here and below.
+variable_sd <- function(whitening) row_lengths(t(whitening$inverse_whitener))
 
-# Whitens rows that are nearly white already, such as a subsample.
-whiten_again <- function(y, threads, known = FALSE) {
-  r <- ncol(y)
-  suppressMessages(whiten_data(
-    unname(y), if (known) numeric(r), if (known) diag(r),
-    threads = threads
-  ))
+# Of the whitened coordinates with the variables; 0 for a constant one.
+correlations <- function(inverse_whitener) {
+  loadings <- t(inverse_whitener)
+  t(loadings / (row_lengths(loadings) + .Machine$double.xmin))
 }
 
 # A basis in the user's coordinates (or a fit's) as an orthonormal one in the
-# whitened coordinates. `whitening` may be a fit.
+# whitened coordinates.
 whiten_basis <- function(basis, whitening, name = "basis") {
   if (inherits(basis, "ngca")) {
     basis <- basis$coefficients
@@ -230,14 +239,14 @@ whiten_basis <- function(basis, whitening, name = "basis") {
   if (!all_finite(basis)) {
     abort("`", name, "` must be a fit, or a matrix of finite numbers.")
   }
-  colourer <- whitening$colourer
+  inverse <- whitening$inverse_whitener
   rows <- match_variables(
-    colnames(colourer), ncol(colourer), rownames(basis), nrow(basis), name
+    colnames(inverse), ncol(inverse), rownames(basis), nrow(basis), name
   )
   if (any(basis[-rows, ] != 0)) {
     abort("`", name, "` uses variables that the data lack.")
   }
-  white <- colourer %*% basis[rows, , drop = FALSE]
+  white <- inverse %*% basis[rows, , drop = FALSE]
   if (qr(white, tol = 1e-12)$rank < ncol(basis)) {
     abort(
       "The columns of `", name, "` must be linearly independent within the ",

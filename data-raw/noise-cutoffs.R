@@ -20,7 +20,7 @@ noise_evidence <- function(n, q, later) {
   k <- if (later) NCOL(signal) else 0L
   x <- cbind(signal, matrix(stats::rnorm((n + 2 * later) * q), ncol = q))
   white <- ngca:::whiten_data(x, threads = 1L)
-  known <- ngca:::whiten_basis(diag(1, k + q, k), white)
+  known <- ngca:::whiten_basis(diag(1, k + q, k), white$whitening)
   # Infinite cutoffs keep the search from stopping early.
   found <- .Call(
     ngca:::C_search, white$y, known, k + 1L, FALSE, rep(Inf, k + q),

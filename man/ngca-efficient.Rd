@@ -4,47 +4,19 @@
 \alias{ngca-efficient}
 \title{The default estimator}
 \description{
-\code{ngca(x, d, method = "efficient")} searches for non-Gaussian directions, then
-takes Newton steps along an estimate of the signal's score. With the true
-score, such steps reach the information bound.
+The algorithm of \code{ngca(x)}, step by step. It searches for non-Gaussian
+directions, then takes Newton steps along an estimate of the signal's score.
+With the true score, such steps reach the information bound. It uses no
+random numbers, and is the same at any thread count and, unless a variable is
+rounded, under any invertible affine change of the variables.
 }
-\section{Search}{
+\section{Many rows}{
 
-Directions are added one at a time. Starts come from a pool that climbs the
-sample characteristic function, from the longest rows, from directions whose
-mean or spread follows those already found, and, with five variables or
-fewer, from a grid of high frequencies. They are polished and ranked by the
-evidence of \code{\link[=ngca_dim]{ngca_dim()}}. The search stops early when that is far above what
-noise can reach.
-}
-
-\section{Newton steps}{
-
-Let \eqn{v} be the scores, \eqn{z} the other whitened coordinates, and
-\eqn{h(v)} the estimated score less its linear part. A step tilts the
-subspace by
-\deqn{B = -\mathrm{mean}(z h') A^{-1}, \quad A = \mathrm{mean}(\nabla h),}
-and \eqn{n \mathrm{cov}(\mathrm{vec} B)} tends to \eqn{D \otimes I} with
-\eqn{D = A^{-T} \mathrm{cov}(h) A^{-1}}. The bound is \eqn{D = (J - I)^{-1}},
-where \eqn{J} is the signal's Fisher information for location.
-
-The score is a weighted sum of three kinds of term, with weights from
-penalised score matching; \code{summary()} names those that were used.
-\itemize{
-\item Profiles along single axes, made of heavy tails, soft steps, walls at the
-edges of the data, and a wave if the values lie on a lattice.
-\item The same profiles in the distance from a centre.
-\item Gaussian mixtures of up to 30 components, on single axes and on groups of
-up to 8 dependent axes.
-}
-
-The score is fitted and evaluated at each row's leave-one-out projection,
-\eqn{v_i + |z_i|^2 A^{-T} h_i / n}, so it cannot learn the noise that the
-subspace has fitted, and it sharpens only as the subspace improves.
-
-The fit uses no random numbers. It is the same at any thread count, for any
-order of the rows and under any invertible affine change of the variables.
-It assumes independent rows with a finite covariance.
+From about 20,000 distinct rows, step 2 takes a subsample that is evenly
+spaced in \eqn{|y|}, step 3 a weighted one that is dense in the tails and at
+sharp edges, and step 4 sums over all the rows. Signals too weak for a
+subsample are then sought in histograms of all the rows, starting from the
+extreme eigenvectors of step 1.
 }
 
 \section{Settings}{

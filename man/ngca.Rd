@@ -54,7 +54,8 @@ others zero weight. This too allows more variables than rows; see
 \item{na.action}{What to do with incomplete rows, as in \code{\link[=lm]{lm()}}.}
 
 \item{keep_data}{Whether the fit keeps a reference to the data (never a
-copy). Use \code{FALSE}, or set \code{fit$data <- NULL}, for a small saved fit.}
+copy). Use \code{FALSE}, or set \code{fit$data <- NULL}, for a small saved fit. Once
+a data.table has been changed in place, its old scores are refused.}
 
 \item{threads}{The most threads to use; the default is the option
 \code{ngca.threads}, or 2. The result does not depend on it.}
@@ -77,7 +78,10 @@ any.}
 \item{\code{converged}, \code{iterations}}{How the estimator ended.}
 \item{\code{n}, \code{rank}, \code{na.action}}{The rows fitted, their rank, and the rows
 left out.}
+\item{\code{size}}{The effective number of rows.}
 }
+It is plain R data. A fit that was saved by an earlier version works as it
+is, with the same scores.
 }
 \description{
 Finds the subspace in which the data are not Gaussian (clusters, skewness,
@@ -111,7 +115,9 @@ most correlated with the component is positively correlated with it.
 Columns must be numeric or logical, and finite or missing. Constant columns
 get zero weight, and collinear data are fitted inside their span, each with a
 message. A direction counts as collinear when it varies no more than the
-rounding of the numbers can explain, or by under \code{1e-9} of their spread.
+rounding of the numbers can explain, also to single precision, or by under
+\code{1e-9} of their spread. SPSS's declared missing values are missing. A sparse
+\code{Matrix} is made dense, and may have at most \code{1e9} cells.
 }
 
 \section{Large data}{
@@ -135,8 +141,14 @@ The lattice that rounding leaves is not taken for signal. If the scores
 resolve the lattice of variables whose step is under 1.5 standard deviations,
 the subspace is estimated again with Gaussian noise of about half a step
 added to a copy of them, without random numbers. Coarser variables, such as
-0/1 columns, are signal. Repeating every row does not change the basis, but
-standard errors count each copy as an independent row.
+0/1 columns, are signal.
+
+Copies of a row, as a join or a resample makes them, keep their weight in the
+estimate but add no evidence. Errors count a row and its \eqn{m} copies as
+one observation of weight \eqn{m}, so they are those of \eqn{(\sum m)^2 /
+\sum m^2} rows. Coarse data also tie by chance, and such rows stay separate
+observations: ties count as copies only when they are over four times as many
+as the near-ties among distinct rows predict.
 }
 
 \examples{
@@ -152,5 +164,6 @@ thesis, University of California, Berkeley.
 \url{https://escholarship.org/uc/item/2s32627s}
 }
 \seealso{
-\code{\link[=coef.ngca]{coef.ngca()}}, \code{\link[=predict.ngca]{predict.ngca()}}, \code{\link[=ngca_shards]{ngca_shards()}}
+\link{ngca-efficient} for the algorithm, \code{\link[=coef.ngca]{coef.ngca()}},
+\code{\link[=predict.ngca]{predict.ngca()}}, \code{\link[=ngca_shards]{ngca_shards()}}
 }

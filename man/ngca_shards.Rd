@@ -53,18 +53,21 @@ as files, which are never in memory together.
 }
 \details{
 Each pass calls \code{read()} once on every shard, on a worker of the current
-\code{\link[future:plan]{future::plan()}} if the future package is installed, and otherwise in this
-process. Workers need ngca. Only sums over rows and a bounded subsample come
-back. The first pass gives the mean and covariance, the second a subsample to
-search, and each later one a Newton step
-\eqn{B = -\mathrm{mean}(z h(v)') A^{-1}}{B = -mean(z h(v)') A^-1} along the
-estimated score \eqn{h} of the signal \eqn{v}, where \eqn{z} is the Gaussian
-part and \eqn{A} the mean slope of \eqn{h}. A clear signal takes 4 to 6
-passes in all; choosing \code{d} adds 3 or more.
+\code{\link[future:plan]{future::plan()}} if one is set, and otherwise in this process. Workers need
+ngca. They get \code{read} with its environment and the global objects that it
+uses; if it gives them other rows than it gives here, it is refused.
+
+Only sums over rows and a bounded subsample come back. The first pass gives
+the mean and covariance, the second a subsample to search, and each later one
+a Newton step \eqn{B = -\mathrm{mean}(z h(v)') A^{-1}}{B = -mean(z h(v)')
+A^-1} along the estimated score \eqn{h} of the signal \eqn{v}, where \eqn{z}
+is the Gaussian part and \eqn{A} the mean slope of \eqn{h}. A clear signal
+takes 4 to 6 passes in all; choosing \code{d} adds 3 or more.
 
 Shards may differ in size and be sorted in any way. Their columns are matched
-by name. A shard that cannot be read, that changes between passes or whose
-worker dies stops the fit, with an error that names it.
+by name, and empty shards are skipped. A shard that cannot be read, that
+changes between passes or whose worker dies stops the fit, with an error that
+names it.
 }
 \examples{
 sim <- ngca_sim("mixture", n = 3000, p = 5)

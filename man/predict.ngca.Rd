@@ -26,7 +26,8 @@ were fitted, padded with \code{NA} under \code{\link[=na.exclude]{na.exclude()}}
 \item{...}{Not used.}
 }
 \value{
-A matrix with a row for each row of the data.
+A matrix with a row for each row of the data, under its name. If
+\code{\link[=na.omit]{na.omit()}} left rows out, the others' numbers are their names.
 }
 \description{
 \code{predict()} gives the scores of rows. \code{fitted()} and \code{residuals()} split the

@@ -28,7 +28,7 @@ step_ngca(
 
 \item{trained, res, columns}{Set by \code{prep()}; \code{res} is the fit.}
 
-\item{num_comp}{The number of components, at most that of the variables.
+\item{num_comp}{The number of components, at most the variables' rank.
 \code{NULL} chooses it from the training data.}
 
 \item{options}{A list of further arguments to \code{\link[=ngca]{ngca()}}, such as \code{method}.}

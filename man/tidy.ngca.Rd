@@ -25,7 +25,7 @@ at what level.}
 \item{newdata}{Other rows to score instead.}
 }
 \value{
-A data frame.
+A tibble.
 
 \code{tidy()} has a row for each variable and component: \code{term}, \code{component},
 \code{estimate} (the entry of \eqn{W} in the scores \eqn{W^T (x - \bar{x})}) and
@@ -35,13 +35,14 @@ A data frame.
 components), \code{converged}, \code{iterations} and \code{nobs}.
 
 \code{augment()} adds the scores \code{.fittedNG1}, \code{.fittedNG2} and so on to the rows.
-Rows that the fit left out get \code{NA}.
+Rows that the fit left out get \code{NA}. \code{data} may be in another order, if its
+values or its row names show that. Row names become the column \code{.rownames}.
 }
 \description{
 Methods for the generics of the broom and generics packages.
 }
 \examples{
-\dontshow{if (requireNamespace("generics", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (requireNamespace("generics") && requireNamespace("tibble")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- ngca(iris[1:4], d = 2)
 generics::tidy(fit, conf.int = TRUE)
 generics::glance(fit)

@@ -10,12 +10,13 @@ ENTRY(mean_kernel, 2, SEXP y, SEXP threads)
 /* ffi_data.c */
 ENTRY(column_ranges, 2, SEXP data, SEXP threads)
 ENTRY(incomplete_rows, 1, SEXP data)
+ENTRY(column_checksums, 2, SEXP data, SEXP threads)
 ENTRY(column_middles, 1, SEXP data)
 ENTRY(map_rows, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
-ENTRY(moment_sums, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
+ENTRY(moment_sums, 5, SEXP data, SEXP center, SEXP map, SEXP radial,
+      SEXP threads)
 ENTRY(cross_rows, 4, SEXP data, SEXP center, SEXP h, SEXP threads)
 ENTRY(row_squares, 1, SEXP u)
-ENTRY(radial_sums, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
 ENTRY(leading_eigen, 2, SEXP a, SEXP count)
 ENTRY(independent_axes, 2, SEXP scores, SEXP weights)
 
@@ -23,7 +24,6 @@ ENTRY(independent_axes, 2, SEXP scores, SEXP weights)
 ENTRY(kernel_variants, 0, void)
 ENTRY(use_kernels, 1, SEXP name)
 ENTRY(product, 3, SEXP a, SEXP b, SEXP transpose_a)
-ENTRY(elementary, 1, SEXP x)
 ENTRY(quasi_directions, 3, SEXP p, SEXP first, SEXP count)
 
 /* ffi_methods.c */
@@ -33,10 +33,7 @@ ENTRY(mipp_fit, 4, SEXP y, SEXP d, SEXP start, SEXP control)
 ENTRY(imak_fit, 4, SEXP y, SEXP d, SEXP start, SEXP control)
 ENTRY(sngca_fit, 4, SEXP y, SEXP d, SEXP start, SEXP control)
 ENTRY(sdp_fit, 4, SEXP y, SEXP d, SEXP start, SEXP control)
-ENTRY(stein_matrices, 3, SEXP y, SEXP size, SEXP steps)
-ENTRY(convex_projection, 4, SEXP u, SEXP g, SEXP probes, SEXP steps)
-ENTRY(rounding_ellipsoid, 1, SEXP vectors)
-ENTRY(solve_relaxation, 4, SEXP u, SEXP g, SEXP d, SEXP control)
+
 /* ffi_search.c */
 ENTRY(search, 6, SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
       SEXP control)
@@ -45,13 +42,16 @@ ENTRY(marginal_evidence, 1, SEXP u)
 /* ffi_score.c */
 ENTRY(fit_score, 4, SEXP u, SEXP weights, SEXP error_variance, SEXP mixtures)
 ENTRY(score_values, 3, SEXP score, SEXP u, SEXP weights)
-ENTRY(refine, 3, SEXP y, SEXP start, SEXP max_iter)
+ENTRY(align_axes, 3, SEXP u, SEXP weights, SEXP error_variance)
+ENTRY(refine, 4, SEXP y, SEXP weights, SEXP start, SEXP max_iter)
+ENTRY(newton_step, 3, SEXP before, SEXP sums, SEXP most_growth)
 
 /* ffi_evidence.c */
 ENTRY(basis_evidence, 2, SEXP y, SEXP basis)
 ENTRY(margin_nodes, 0, void)
 ENTRY(margin_sums, 5, SEXP data, SEXP center, SEXP map, SEXP log_ratios,
       SEXP threads)
+ENTRY(ascent_steps, 3, SEXP frame, SEXP gradients, SEXP curvatures)
 ENTRY(judge_margins, 3, SEXP counts, SEXP n, SEXP choices)
 
 /* ffi_sparse.c */

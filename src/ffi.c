@@ -16,21 +16,26 @@ workspace workspace_for(SEXP threads) {
   return workspace_open(Rf_asInteger(threads));
 }
 
-static double *zeroed_in(SEXP list, int slot, SEXP values) {
-  SET_VECTOR_ELT(list, slot, values);
-  double *entries = REAL(values);
-  for (R_xlen_t i = 0, n = XLENGTH(values); i < n; i++) {
-    entries[i] = 0;
-  }
-  return entries;
+const double *optional(SEXP values) {
+  return Rf_isNull(values) ? NULL : REAL_RO(values);
+}
+
+static SEXP zeroed(SEXP values) {
+  memset(REAL(values), 0, sizeof(double) * (size_t)XLENGTH(values));
+  return values;
+}
+
+SEXP zero_matrix(int rows, int columns) {
+  return zeroed(Rf_allocMatrix(REALSXP, rows, columns));
 }
 
 double *new_matrix_in(SEXP list, int slot, int rows, int columns) {
-  return zeroed_in(list, slot, Rf_allocMatrix(REALSXP, rows, columns));
+  return REAL(SET_VECTOR_ELT(list, slot, zero_matrix(rows, columns)));
 }
 
 double *new_vector_in(SEXP list, int slot, R_xlen_t length) {
-  return zeroed_in(list, slot, Rf_allocVector(REALSXP, length));
+  return REAL(
+      SET_VECTOR_ELT(list, slot, zeroed(Rf_allocVector(REALSXP, length))));
 }
 
 void check_status(int status, const char *task) {

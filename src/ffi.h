@@ -18,6 +18,12 @@ SEXP list_element(SEXP list, const char *name);
 /* Opens a workspace with the thread count in `threads`. */
 workspace workspace_for(SEXP threads);
 
+/* The numbers in a vector, or NULL for R's. */
+const double *optional(SEXP values);
+
+/* A zeroed matrix, which the caller protects. */
+SEXP zero_matrix(int rows, int columns);
+
 /* Puts a zeroed matrix or vector in a slot of a protected list. */
 double *new_matrix_in(SEXP list, int slot, int rows, int columns);
 double *new_vector_in(SEXP list, int slot, R_xlen_t length);

@@ -29,6 +29,15 @@ SEXP ffi_incomplete_rows(SEXP data) {
   return flags;
 }
 
+SEXP ffi_column_checksums(SEXP data, SEXP threads) {
+  workspace ws = workspace_for(threads);
+  const table x = table_from(&ws, data);
+  SEXP sums = PROTECT(Rf_allocVector(REALSXP, x.p));
+  column_checksums(&ws, &x, REAL(sums));
+  UNPROTECT(1);
+  return sums;
+}
+
 SEXP ffi_column_middles(SEXP data) {
   workspace ws = workspace_open(1);
   const table x = table_from(&ws, data);
@@ -48,35 +57,25 @@ SEXP ffi_map_rows(SEXP data, SEXP center, SEXP map, SEXP threads) {
   return y;
 }
 
-SEXP ffi_moment_sums(SEXP data, SEXP center, SEXP map, SEXP threads) {
-  workspace ws = workspace_for(threads);
-  const table x = table_from(&ws, data);
-  const affine_map to = map_from(&x, center, map);
-  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
-  moment_sums(&ws, &x, &to, new_matrix_in(holder, 0, to.width, to.width + 1));
-  UNPROTECT(1);
-  return VECTOR_ELT(holder, 0);
-}
-
 SEXP ffi_cross_rows(SEXP data, SEXP center, SEXP h, SEXP threads) {
   workspace ws = workspace_for(threads);
   const table x = table_from(&ws, data);
   const affine_map to = {REAL_RO(center), NULL, NULL, x.p};
-  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
-  cross_sums(&ws, &x, &to, REAL_RO(h), Rf_ncols(h),
-             new_matrix_in(holder, 0, x.p, Rf_ncols(h)));
+  SEXP sums = PROTECT(zero_matrix(x.p, Rf_ncols(h)));
+  cross_sums(&ws, &x, &to, REAL_RO(h), Rf_ncols(h), REAL(sums));
   UNPROTECT(1);
-  return VECTOR_ELT(holder, 0);
+  return sums;
 }
 
-SEXP ffi_radial_sums(SEXP data, SEXP center, SEXP map, SEXP threads) {
+SEXP ffi_moment_sums(SEXP data, SEXP center, SEXP map, SEXP radial,
+                     SEXP threads) {
   workspace ws = workspace_for(threads);
   const table x = table_from(&ws, data);
   const affine_map to = map_from(&x, center, map);
   const char *names[] = {"norms", "sums", ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  double *norms = new_vector_in(result, 0, x.n);
-  radial_sums(&ws, &x, &to, norms,
+  double *norms = Rf_asLogical(radial) ? new_vector_in(result, 0, x.n) : NULL;
+  moment_sums(&ws, &x, &to, norms,
               new_matrix_in(result, 1, to.width, to.width + 1));
   UNPROTECT(1);
   return result;

@@ -46,17 +46,6 @@ SEXP ffi_product(SEXP a, SEXP b, SEXP transpose_a) {
   return c;
 }
 
-SEXP ffi_elementary(SEXP x) {
-  const R_xlen_t n = XLENGTH(x);
-  const char *names[] = {"exp", "sin", "cos", ""};
-  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  simd->exp_d(n, REAL(x), new_vector_in(result, 0, n));
-  simd->sincos_d(n, REAL(x), new_vector_in(result, 1, n),
-                 new_vector_in(result, 2, n));
-  UNPROTECT(1);
-  return result;
-}
-
 SEXP ffi_quasi_directions(SEXP p, SEXP first, SEXP count) {
   SEXP result =
       PROTECT(Rf_allocMatrix(REALSXP, Rf_asInteger(p), Rf_asInteger(count)));

@@ -2,6 +2,7 @@
 
 #include "data/margins.h"
 #include "search/grow.h"
+#include "search/polish.h"
 
 SEXP ffi_basis_evidence(SEXP y, SEXP basis) {
   workspace ws = workspace_open(1);
@@ -30,11 +31,20 @@ SEXP ffi_margin_sums(SEXP data, SEXP center, SEXP map, SEXP log_ratios,
   const table x = table_from(&ws, data);
   const affine_map to = map_from(&x, center, map);
   const rows ratios = rows_from(&ws, REAL(log_ratios), NODES, to.width);
-  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
-  margin_sums(&ws, &x, &to, ratios.x,
-              new_matrix_in(holder, 0, SLOPE_SUMS + x.p, to.width));
+  SEXP sums = PROTECT(zero_matrix(SLOPE_SUMS + x.p, to.width));
+  margin_sums(&ws, &x, &to, ratios.x, REAL(sums));
   UNPROTECT(1);
-  return VECTOR_ELT(holder, 0);
+  return sums;
+}
+
+SEXP ffi_ascent_steps(SEXP frame, SEXP gradients, SEXP curvatures) {
+  const int q = Rf_nrows(frame);
+  SEXP steps = Rf_duplicate(gradients);
+  for (ptrdiff_t j = 0; j < Rf_ncols(frame); j++) {
+    ascent_step(q, REAL(frame) + j * q, REAL(curvatures)[j], 1,
+                REAL(steps) + j * q);
+  }
+  return steps;
 }
 
 SEXP ffi_judge_margins(SEXP counts, SEXP n, SEXP choices) {

@@ -2,14 +2,16 @@
 
 #include <string.h>
 
+#include "score/newton.h"
 #include "score/refine.h"
 
-static const char *const kind_names[] = {"ridge", "radial", "mixture"};
+/* Terms cross to R with their parameters packed, and R/est-efficient-score.R
+ * names the parts. */
 
 static SEXP term_to_list(const term *t) {
   const char *names[] = {"kind", "axes", "pieces", "parameters", "weights", ""};
   SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
-  SET_VECTOR_ELT(list, 0, Rf_mkString(kind_names[t->kind]));
+  SET_VECTOR_ELT(list, 0, Rf_ScalarInteger((int)t->kind + 1));
   SET_VECTOR_ELT(list, 2, Rf_ScalarInteger(t->pieces));
   double *axes = new_vector_in(list, 1, t->k);
   double *parameters = new_vector_in(list, 3, t->length);
@@ -28,11 +30,7 @@ static SEXP term_to_list(const term *t) {
 static term term_from_list(workspace *ws, SEXP list) {
   SEXP axes = list_element(list, "axes");
   SEXP parameters = list_element(list, "parameters");
-  const char *name = CHAR(Rf_asChar(list_element(list, "kind")));
-  int kind = RIDGE;
-  while (kind < MIXTURE && strcmp(name, kind_names[kind]) != 0) {
-    kind++;
-  }
+  const int kind = Rf_asInteger(list_element(list, "kind")) - 1;
   const term t =
       new_term(ws, (term_kind)kind, Rf_length(axes),
                Rf_asInteger(list_element(list, "pieces")), XLENGTH(parameters));
@@ -48,7 +46,7 @@ static term term_from_list(workspace *ws, SEXP list) {
 
 static SEXP model_to_list(const score_model *model) {
   const int d = model->d;
-  const char *names[] = {"terms", "linear", "optimism", ""};
+  const char *names[] = {"terms", "linear", ""};
   SEXP list = PROTECT(Rf_mkNamed(VECSXP, names));
   SEXP terms = SET_VECTOR_ELT(list, 0, Rf_allocVector(VECSXP, model->count));
   for (int t = 0; t < model->count; t++) {
@@ -56,10 +54,6 @@ static SEXP model_to_list(const score_model *model) {
   }
   memcpy(new_matrix_in(list, 1, d + 1, d), model->linear,
          sizeof(double) * (size_t)(d + 1) * (size_t)d);
-  double *optimism = new_vector_in(list, 2, d);
-  for (int j = 0; j < d; j++) {
-    optimism[j] = model_optimism(model, j);
-  }
   UNPROTECT(1);
   return list;
 }
@@ -78,8 +72,7 @@ static score_model model_from_list(workspace *ws, SEXP list) {
 static sample sample_from(workspace *ws, SEXP u, SEXP weights,
                           const double *error_variance) {
   const rows values = rows_from(ws, REAL(u), Rf_nrows(u), Rf_ncols(u));
-  return sample_of(ws, &values, Rf_isNull(weights) ? NULL : REAL(weights),
-                   error_variance);
+  return sample_of(ws, &values, optional(weights), error_variance);
 }
 
 SEXP ffi_fit_score(SEXP u, SEXP weights, SEXP error_variance, SEXP mixtures) {
@@ -109,20 +102,61 @@ SEXP ffi_score_values(SEXP score, SEXP u, SEXP weights) {
   return result;
 }
 
-SEXP ffi_refine(SEXP y, SEXP start, SEXP max_iter) {
+SEXP ffi_align_axes(SEXP u, SEXP weights, SEXP error_variance) {
+  workspace ws = workspace_open(1);
+  const sample s = sample_from(&ws, u, weights, REAL(error_variance));
+  const double *turn = align_axes(&ws, &s);
+  SEXP result = zero_matrix(s.u.p, s.u.p);
+  memcpy(REAL(result), turn, sizeof(double) * (size_t)XLENGTH(result));
+  return result;
+}
+
+SEXP ffi_refine(SEXP y, SEXP weights, SEXP start, SEXP max_iter) {
   workspace ws = workspace_open(1);
   const int d = Rf_ncols(start);
-  const rows whitened = rows_from(&ws, REAL(y), Rf_nrows(y), Rf_ncols(y));
+  const sample whitened = sample_from(&ws, y, weights, NULL);
   const char *names[] = {"frame",      "covariance", "score",
                          "iterations", "converged",  ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  refinement fit = {.frame = new_matrix_in(result, 0, whitened.p, d),
+  refinement fit = {.frame =
+                        REAL(SET_VECTOR_ELT(result, 0, Rf_duplicate(start))),
                     .covariance = new_matrix_in(result, 1, d, d)};
-  memcpy(fit.frame, REAL(start), sizeof(double) * (size_t)XLENGTH(start));
   refine_subspace(&ws, &whitened, d, Rf_asInteger(max_iter), &fit);
   SET_VECTOR_ELT(result, 2, model_to_list(&fit.model));
   SET_VECTOR_ELT(result, 3, Rf_ScalarInteger(fit.iterations));
   SET_VECTOR_ELT(result, 4, Rf_ScalarLogical(fit.converged));
   UNPROTECT(1);
   return result;
+}
+
+static double *numbers(SEXP list, const char *name) {
+  return REAL(list_element(list, name));
+}
+
+/* Returns a copy of `before`, moved by one step. Passes take whole steps, along
+ * a score from other rows, whose square can be many times its slope while an
+ * edge is out of focus. */
+SEXP ffi_newton_step(SEXP before, SEXP sums, SEXP most_growth) {
+  workspace ws = workspace_open(1);
+  SEXP after = PROTECT(Rf_duplicate(before));
+  SEXP frame = list_element(after, "frame");
+  const int d = Rf_ncols(frame);
+  newton_state s = {.p = Rf_nrows(frame),
+                    .d = d,
+                    .frame = REAL(frame),
+                    .taken = TAKE(&ws, double, d),
+                    .inverse_slope = TAKE(&ws, double, (ptrdiff_t)d *d),
+                    .most_damping = 1,
+                    .least_slope = 0.05,
+                    .last_step = numbers(after, "last_step"),
+                    .error = numbers(after, "error"),
+                    .damping = numbers(after, "damping"),
+                    .covariance = numbers(after, "covariance")};
+  const score_means means = {numbers(sums, "yh"), numbers(sums, "slope"),
+                             numbers(sums, "hh"), *numbers(sums, "size")};
+  invert_slope(&ws, &s, &means, NULL);
+  *numbers(after, "longest") =
+      newton_step(&ws, &s, &means, Rf_asReal(most_growth));
+  UNPROTECT(1);
+  return after;
 }

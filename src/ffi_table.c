@@ -37,6 +37,7 @@ table table_from(workspace *ws, SEXP x) {
                  .p = p,
                  .skipped = Rf_asInteger(list_element(x, "skipped")),
                  .columns = columns,
+                 .weights = optional(list_element(x, "weights")),
                  .rows = Rf_isNull(rows) ? NULL : INTEGER_RO(rows)};
 }
 

@@ -16,7 +16,7 @@ scaled_errors <- function(signal, n, runs, p = 20) {
     sim <- seeded_case(signal, n, p, run)
     fit <- ngca(sim$x, 2)
     both <- c(latent_error(sim, fit), latent_error(sim, sharded_fit(sim)))
-    c(both * n / (p - 2), sum(diag(fit$details$acov)) / 2)
+    c(both * n / (p - 2), nobs(fit) * sum(diag(fit$covariance)) / 2)
   }, numeric(3)))
   data.frame(
     signal = signal, n = n, runs = runs, scaled = errors[[1L]],

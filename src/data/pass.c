@@ -43,6 +43,7 @@ static void stretch_task(void *data, ptrdiff_t lane, int worker) {
     block rows = {.first = first,
                   .count = end - first < BLOCK_ROWS ? end - first : BLOCK_ROWS,
                   .stride = job->stride,
+                  .weights = job->x->weights ? job->x->weights + first : NULL,
                   .width = job->map->width};
     map_block(job, job->scratch + worker * job->scratch_size, &rows);
     job->work->visit(job->work->context, &rows,

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
   ptrdiff_t first, count, stride;
   int width;
+  const double *weights; /* the table's, from `first` on; or NULL */
   const double *centred; /* count by p: the rows before the matrix */
   double *values; /* count by width, with that stride; free to overwrite */
 } block;

@@ -27,31 +27,48 @@ void map_rows(workspace *ws, const table *x, const affine_map *map,
   run_pass(ws, x, map, &(pass){copy_block, &to, 0, map->width}, NULL);
 }
 
-/* Adds y'y and y'last. */
-static void add_products(const block *rows, const double *last, double *sums) {
+/* Adds the sums of w y y' and of w y, for w each row's weight times the square
+ * of its entry in `roots`. */
+static void add_products(const block *rows, double *roots, bool all_ones,
+                         double *sums) {
   const ptrdiff_t k = rows->width;
-  const double *y = rows->values;
+  double *y = rows->values;
+  for (ptrdiff_t i = 0; rows->weights && i < rows->count; i++) {
+    roots[i] *= sqrt(rows->weights[i]);
+  }
+  for (ptrdiff_t j = 0; (rows->weights || !all_ones) && j < k; j++) {
+    simd->times_d(rows->count, y + j * rows->stride, roots,
+                  y + j * rows->stride);
+  }
   simd->add_cross_d(k, k, rows->count, y, rows->stride, y, rows->stride, sums,
                     k);
-  simd->add_cross_d(k, 1, rows->count, y, rows->stride, last, rows->stride,
+  simd->add_cross_d(k, 1, rows->count, y, rows->stride, roots, rows->stride,
                     sums + k * k, k);
 }
 
-static pass product_pass(block_visitor *visit, const void *context, int k) {
-  return (pass){visit, context, (ptrdiff_t)k * (k + 1), k * (k + 10.0)};
-}
-
-static void add_moments(const void *ones, const block *rows, double *sums) {
-  add_products(rows, ones, sums);
+/* `context` is NULL for plain moments, and else the output for |y|^2. */
+static void add_moments(const void *context, const block *rows, double *sums) {
+  double roots[BLOCK_ROWS];
+  double *norms =
+      context ? ((const output *)context)->values + rows->first : NULL;
+  const double knee = 4.0 * rows->width;
+  if (norms) {
+    simd->row_squares(rows->count, rows->width, rows->values, rows->stride,
+                      norms);
+  }
+  for (ptrdiff_t i = 0; i < rows->count; i++) {
+    roots[i] = norms ? sqrt(knee / (knee + norms[i])) : 1;
+  }
+  add_products(rows, roots, !norms, sums);
 }
 
 void moment_sums(workspace *ws, const table *x, const affine_map *map,
-                 double *sums) {
-  double ones[BLOCK_ROWS];
-  for (int i = 0; i < BLOCK_ROWS; i++) {
-    ones[i] = 1;
-  }
-  const pass work = product_pass(add_moments, ones, map->width);
+                 double *norms, double *sums) {
+  output to = {.n = x->n};
+  to.values = norms;
+  const ptrdiff_t k = map->width;
+  const pass work = {add_moments, norms ? &to : NULL, k * (k + 1),
+                     (double)(k * (k + 10))};
   run_pass(ws, x, map, &work, sums);
 }
 
@@ -72,28 +89,4 @@ void cross_sums(workspace *ws, const table *x, const affine_map *map,
   const ptrdiff_t count = (ptrdiff_t)map->width * m;
   run_pass(ws, x, map, &(pass){add_cross, &with, count, 2 * (double)count},
            sums);
-}
-
-static void add_radial(const void *context, const block *rows, double *sums) {
-  double *norms = ((const output *)context)->values + rows->first;
-  double roots[BLOCK_ROWS];
-  const double knee = 4.0 * rows->width;
-  simd->row_squares(rows->count, rows->width, rows->values, rows->stride,
-                    norms);
-  for (ptrdiff_t i = 0; i < rows->count; i++) {
-    roots[i] = sqrt(knee / (knee + norms[i]));
-  }
-  for (ptrdiff_t j = 0; j < rows->width; j++) {
-    double *y = rows->values + j * rows->stride;
-    simd->times_d(rows->count, y, roots, y);
-  }
-  add_products(rows, roots, sums);
-}
-
-void radial_sums(workspace *ws, const table *x, const affine_map *map,
-                 double *norms, double *sums) {
-  output to = {.n = x->n};
-  to.values = norms;
-  const pass work = product_pass(add_radial, &to, map->width);
-  run_pass(ws, x, map, &work, sums);
 }

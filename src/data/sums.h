@@ -9,18 +9,15 @@
 void map_rows(workspace *ws, const table *x, const affine_map *map,
               double *out);
 
-/* Adds the sums of y y' and of y to `sums` (k by k + 1). */
+/* Adds the weighted sums of y y' and of y to `sums` (k by k + 1). Given
+ * `norms`, it writes each |y|^2 there, and also weights by 1 / (1 + |y|^2 / (4
+ * k)). For white Gaussian rows those radial sums show no direction; tails and
+ * skewness do. */
 void moment_sums(workspace *ws, const table *x, const affine_map *map,
-                 double *sums);
+                 double *norms, double *sums);
 
 /* Adds the sum of y h' to `sums` (k by m), for `h` of size n by m. */
 void cross_sums(workspace *ws, const table *x, const affine_map *map,
                 const double *h, int m, double *sums);
-
-/* Writes each |y|^2 to `norms`, and adds the sums of w y y' and of w y to
- * `sums` (k by k + 1), where w = 1 / (1 + |y|^2 / (4 k)). For white Gaussian
- * rows these show no direction; tails and skewness do. */
-void radial_sums(workspace *ws, const table *x, const affine_map *map,
-                 double *norms, double *sums);
 
 #endif

@@ -4,6 +4,8 @@
 #include <R_ext/Utils.h>
 #include <limits.h>
 #include <math.h>
+#include <stdint.h>
+#include <string.h>
 
 #include "core/threads.h"
 #include "simd/kernels.h"
@@ -34,13 +36,13 @@ static ptrdiff_t run_length(const table *x, ptrdiff_t first) {
 
 typedef struct {
   const table *x;
-  double *ranges;
+  double *out;
   int *finite;
-} range_job;
+} column_job;
 
 static void range_task(void *data, ptrdiff_t j, int worker) {
   (void)worker;
-  const range_job *job = data;
+  const column_job *job = data;
   double buffer[RUN];
   double range[] = {INFINITY, -INFINITY};
   bool finite = true;
@@ -49,17 +51,42 @@ static void range_task(void *data, ptrdiff_t j, int worker) {
     const double *run = column_run(job->x, (int)j, first, count, buffer);
     finite = simd->widen_range(count, run, range) && finite;
   }
-  job->ranges[2 * j] = range[0];
-  job->ranges[2 * j + 1] = range[1];
+  job->out[2 * j] = range[0];
+  job->out[2 * j + 1] = range[1];
   job->finite[j] = finite;
 }
 
 void column_ranges(const workspace *ws, const table *x, double *ranges,
                    int *finite) {
-  range_job job = {.x = x};
-  job.ranges = ranges;
+  column_job job = {.x = x};
+  job.out = ranges;
   job.finite = finite;
   run_tasks(ws, range_task, &job, x->p, 10 * (double)x->n);
+}
+
+/* The sum of (2 i + 1) times the folded bits of value i, modulo 2^64. An odd
+ * factor has an inverse, so no change to one value leaves the sum alone. */
+static void checksum_task(void *data, ptrdiff_t j, int worker) {
+  (void)worker;
+  const column_job *job = data;
+  double buffer[RUN];
+  uint64_t sum = 0;
+  for (ptrdiff_t first = 0; first < job->x->n; first += RUN) {
+    const ptrdiff_t count = run_length(job->x, first);
+    const double *run = column_run(job->x, (int)j, first, count, buffer);
+    for (ptrdiff_t i = 0; i < count; i++) {
+      uint64_t bits;
+      memcpy(&bits, run + i, sizeof bits);
+      sum += (bits ^ bits >> 32) * (uint64_t)(2 * (first + i) + 1);
+    }
+  }
+  job->out[j] = (double)((sum ^ sum << 32) >> 11);
+}
+
+void column_checksums(const workspace *ws, const table *x, double *sums) {
+  column_job job = {.x = x};
+  job.out = sums;
+  run_tasks(ws, checksum_task, &job, x->p, 10 * (double)x->n);
 }
 
 void flag_incomplete(const table *x, int *flags) {

@@ -20,6 +20,8 @@ typedef struct {
   /* The n rows in use, counted from 1; if NULL, those after `skipped`. */
   const int *rows;
   ptrdiff_t skipped;
+  /* One for each row in use, or NULL if they are equal. */
+  const double *weights;
 } table;
 
 /* Rows `first` onwards of column j: in place if possible, else in `buffer`. */
@@ -30,6 +32,9 @@ const double *column_run(const table *x, int j, ptrdiff_t first,
  * and whether all its values are finite. */
 void column_ranges(const workspace *ws, const table *x, double *ranges,
                    int *finite);
+
+/* For each column, a number that changes with its values or their order. */
+void column_checksums(const workspace *ws, const table *x, double *sums);
 
 /* Sets the flag of each row with a missing value. */
 void flag_incomplete(const table *x, int *flags);

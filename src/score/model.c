@@ -241,11 +241,12 @@ field evaluate_model(workspace *ws, const score_model *model, const sample *s) {
   return h;
 }
 
-double model_optimism(const score_model *model, int axis) {
-  double optimism = 0;
+double *model_optimism(workspace *ws, const score_model *model) {
+  double *optimism = TAKE(ws, double, model->d);
   for (const term *t = model->terms; t < model->terms + model->count; t++) {
-    const int j = place_in(t, axis);
-    optimism += j < 0 ? 0 : t->weights[j] * t->optimism[j];
+    for (int j = 0; j < t->k; j++) {
+      optimism[t->axes[j]] += t->weights[j] * t->optimism[j];
+    }
   }
   return optimism;
 }

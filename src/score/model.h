@@ -18,7 +18,7 @@ typedef struct {
 score_model fit_model(workspace *ws, const sample *s, bool mixtures);
 field evaluate_model(workspace *ws, const score_model *model, const sample *s);
 
-/* By how much the model's fit flatters its mean slope along one axis. */
-double model_optimism(const score_model *model, int axis);
+/* By how much the model's fit flatters its mean slope along each axis. */
+double *model_optimism(workspace *ws, const score_model *model);
 
 #endif

@@ -11,7 +11,7 @@
 
 enum { FLOATS_PER_ATOM = sizeof(atom) / sizeof(float), MOST_ROUNDINGS = 4 };
 
-ptrdiff_t profile_length(int k, int pieces) {
+static ptrdiff_t profile_length(int k, int pieces) {
   return (ptrdiff_t)FLOATS_PER_ATOM * pieces + (k > 1 ? (k + 1) * k : 0);
 }
 
@@ -35,14 +35,6 @@ static polar polar_form(workspace *ws, const rows *u, const float *map) {
                    x->stride, true);
   simd->to_polar(u->stride, k, x->x, form.radius, form.inverse);
   return form;
-}
-
-static rows scaled_rows(workspace *ws, const rows *x, const float *factor) {
-  const rows scaled = new_rows(ws, x->n, x->p);
-  for (int j = 0; j < x->p; j++) {
-    simd->times_f(x->stride, factor, column_of(x, j), column_of(&scaled, j));
-  }
-  return scaled;
 }
 
 /* The sum of the atoms in column 0, and its derivative in column 1. */

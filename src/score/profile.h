@@ -12,7 +12,4 @@ term fit_profile(workspace *ws, const sample *s);
 void evaluate_profile(workspace *ws, const term *t, const sample *s,
                       field *out);
 
-/* The number of parameters of a term with k axes. */
-ptrdiff_t profile_length(int k, int pieces);
-
 #endif

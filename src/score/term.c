@@ -48,15 +48,17 @@ sample sample_on(workspace *ws, const sample *s, const int *axes, int k) {
   return (sample){u, s->weights, s->size, error_variance};
 }
 
+rows scaled_rows(workspace *ws, const rows *x, const float *factor) {
+  const rows scaled = new_rows(ws, x->n, x->p);
+  for (int j = 0; j < x->p; j++) {
+    simd->times_f(x->stride, factor, column_of(x, j), column_of(&scaled, j));
+  }
+  return scaled;
+}
+
 double *weighted_products(workspace *ws, const sample *s, const rows *a,
                           const rows *b) {
-  if (s->size == (double)s->u.n) {
-    return mean_products(ws, a, b);
-  }
-  const rows weighted = new_rows(ws, b->n, b->p);
-  for (int j = 0; j < b->p; j++) {
-    simd->times_f(b->stride, s->weights, column_of(b, j),
-                  column_of(&weighted, j));
-  }
+  const rows weighted =
+      s->size == (double)s->u.n ? *b : scaled_rows(ws, b, s->weights);
   return mean_products(ws, a, &weighted);
 }

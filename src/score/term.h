@@ -46,6 +46,9 @@ sample sample_of(workspace *ws, const rows *u, const double *weights,
 /* A copy of some of the axes. */
 sample sample_on(workspace *ws, const sample *s, const int *axes, int k);
 
+/* A copy of x with each row times its `factor`. */
+rows scaled_rows(workspace *ws, const rows *x, const float *factor);
+
 /* The weighted mean of a' b. */
 double *weighted_products(workspace *ws, const sample *s, const rows *a,
                           const rows *b);

@@ -22,6 +22,15 @@ typedef struct {
   double *vectors;
 } polish_job;
 
+void ascent_step(int q, const double *w, double curvature, double longest,
+                 double *step) {
+  project_out(q, 1, w, step);
+  const double divisor = fmax(curvature, sqrt(dot(q, step, step)) / longest);
+  for (int j = 0; j < q && divisor > 0; j++) {
+    step[j] /= divisor;
+  }
+}
+
 /* The evidence at `w`, and the Newton step from it. */
 static double assess(const polish_job *job, int worker, const double *w,
                      double *step) {
@@ -39,13 +48,7 @@ static double assess(const polish_job *job, int worker, const double *w,
   verdict v = judge_marginal(u, &job->penalty, slopes);
   add_dependence(job->f, u, &job->penalty, &v, slopes, slopes + z->stride);
   simd->add_cross_f(q, 1, z->stride, z->x, z->stride, slopes, 0, step, q);
-  project_out(q, 1, w, step);
-
-  const double divisor =
-      fmax(v.curvature * (double)z->n, sqrt(dot(q, step, step)) / LONGEST_STEP);
-  for (int j = 0; j < q && divisor > 0; j++) {
-    step[j] /= divisor;
-  }
+  ascent_step(q, w, v.curvature * (double)z->n, LONGEST_STEP, step);
   return v.evidence;
 }
 

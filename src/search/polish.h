@@ -14,4 +14,9 @@ typedef struct {
 void polish(workspace *ws, const rows *z, const features *f, candidates *starts,
             polish_limits limits, candidates *found);
 
+/* Replaces the evidence's gradient at the unit vector `w`, in `step`, by the
+ * Newton step along the sphere, of length at most `longest`. */
+void ascent_step(int q, const double *w, double curvature, double longest,
+                 double *step);
+
 #endif

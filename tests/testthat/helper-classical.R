@@ -8,7 +8,8 @@ small_white <- function(n = 300, p = 4, signal = "exponential") {
 
 raw_fit <- function(method, y, d, ..., start = NULL) {
   entry <- estimators()[[method]]
-  entry$fit(y, as.integer(d), start, c(entry$control(...), threads = 1L))
+  control <- c(entry$control(...), threads = 1L)
+  entry$fit(y, as.integer(d), start, control)
 }
 
 leading_vectors <- function(a, d) {

@@ -25,3 +25,7 @@ unexplained <- function(variable, scores) {
 }
 
 printed <- function(x) paste(trimws(capture.output(print(x))), collapse = " ")
+
+whitened_rows <- function(fit) {
+  unname(sweep(as.matrix(fit$data), 2L, fit$center) %*% fit$whitener)
+}

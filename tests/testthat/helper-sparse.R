@@ -16,4 +16,4 @@ standardised <- function(x) unname(scale(x))[, ] * sqrt(nrow(x) / (nrow(x) - 1))
 
 standard_table <- function(x) standardise_table(scan_table(as_table(x), 1L), 1L)
 
-quick_control <- list(effort = 1, threads = 1L)
+quick_control <- default_control(1L)

@@ -1,4 +1,5 @@
 skip_if_not_installed("generics")
+skip_if_not_installed("tibble")
 
 test_that("tidy() agrees with coef(), vcov() and confint()", {
   fit <- ngca(iris[1:4], 2)
@@ -18,7 +19,7 @@ test_that("tidy() keeps its columns without errors, names or components", {
 
 test_that("glance() is one row", {
   row <- generics::glance(ngca(iris[1:4], 2, method = "chf"))
-  expected <- data.frame(method = "chf", d = 2, rank = 4, nobs = 150)
+  expected <- tibble::tibble(method = "chf", d = 2, rank = 4, nobs = 150)
   expect_equal(row[names(expected)], expected)
 })
 
@@ -30,10 +31,32 @@ test_that("augment() puts each score beside its row", {
     expected <- unname(predict(fit, flowers)[, 2])
     expect_equal(generics::augment(fit)$.fittedNG2, expected)
     rows <- generics::augment(fit, flowers)
-    expect_identical(rows[1:5], flowers)
+    expect_identical(rows[1:5], tibble::as_tibble(flowers))
     expect_equal(rows$.fittedNG2, expected)
   }
   rows <- generics::augment(fit, newdata = flowers[9:8, ])
   expect_equal(rows$.fittedNG2, expected[9:8])
   expect_error(generics::augment(fit, iris[1:9, ]), "`data` has 9 rows")
+})
+
+test_that("augment() follows rows that were reordered", {
+  data <- data.frame(plain_data(), row.names = paste0("s", 1:500))
+  back <- 500:1
+  for (fit in list(ngca(data, 2), ngca(exp(data / 9), 2))) {
+    rows <- generics::augment(fit, data[back, ])
+    expect_identical(rows$.rownames, rownames(data)[back])
+    expect_equal(rows$.fittedNG1, unname(predict(fit)[back, 1]))
+  }
+  rownames(data)[1] <- "stranger"
+  expect_error(generics::augment(fit, data), "row names of `data`")
+  fit <- ngca(tibble::as_tibble(data), 2)
+  rows <- generics::augment(fit, tibble::as_tibble(data)[back, ])
+  expect_equal(rows$.fittedNG2, predict(fit)[back, 2])
+})
+
+test_that("augment() leaves no scores of an earlier fit", {
+  two <- generics::augment(ngca(iris[1:4], 2))
+  one <- generics::augment(ngca(iris[1:4], 1), two)
+  expect_named(one, c(names(iris)[1:4], ".fittedNG1"))
+  expect_named(generics::augment(ngca(iris[1:4], 0), two), names(iris)[1:4])
 })

@@ -50,3 +50,11 @@ test_that("an untrained step prints, tidies and can be tuned", {
   plan$steps[[1]] <- update(plan$steps[[1]], num_comp = 3)
   expect_equal(nrow(recipes::tidy(recipes::prep(plan), 1)), 12)
 })
+
+test_that("the number of components is capped at the rank, and set once", {
+  data <- data.frame(plain_data(), k = 1)
+  plan <- recipes::recipe(~., data)
+  step <- step_ngca(plan, recipes::all_numeric(), num_comp = 6)
+  expect_length(recipes::bake(suppressMessages(recipes::prep(step)), NULL), 5)
+  expect_error(step_ngca(plan, a, options = list(d = 2)), "as `num_comp`")
+})

@@ -2,13 +2,12 @@ cutoff_choice <- function(x, ...) {
   gaussian_cutoff_dimension(whiten_data(x)$y, list(threads = 1L), ...)
 }
 
-test_that("the cutoff counts the components and gives a start", {
+test_that("the cutoff counts the components", {
   set.seed(1)
   x <- ngca_sim("mixture", 300, 5)$x
   chosen <- cutoff_choice(x, replicates = 19)
   expect_identical(chosen$d, 2L)
   expect_identical(with(chosen$evidence, evidence > cutoff), 1:5 <= 2)
-  expect_same_span(chosen$start, ngca(x, 2, "mipp")$basis)
 })
 
 test_that("the cutoff is the right order statistic of Gaussian fits", {
@@ -22,7 +21,6 @@ test_that("the cutoff is the right order statistic of Gaussian fits", {
     fit$details$eigenvalues[[1]] * (fit$details$kept > 0)
   })
   expect_equal(chosen$evidence$cutoff, rep(sort(largest)[[8]], 3))
-  expect_identical(dim(chosen$start), c(3L, chosen$d))
 })
 
 test_that("too few replicates for the level are refused", {

@@ -28,7 +28,7 @@ test_that("the fitted score is close to the true one, on fresh rows", {
     fresh <- law$draw(4000)
     for (variant in kernel_variants()) {
       shares <- with_kernels(variant, replicate(3, {
-        model <- fit_score(law$draw(8000), blur = 0.002)
+        model <- fit_score(law$draw(8000), error_variance = 0.002)
         efficiency(score_values(model, fresh)$value, law$score(fresh), fresh)
       }))
       expect_gt(median(shares), 0.85)
@@ -40,8 +40,9 @@ test_that("the mean slope is that of finite differences", {
   set.seed(2)
   for (signal in c("ring", "clusters", "super_sub", "gamma", "t5")) {
     u <- named_signals[[signal]](1001)
-    h <- score_values(fit_score(u, blur = 0.003), u, rows = TRUE)
-    expect_equal(h$slope, apply(h$jacobian, 2:3, mean), tolerance = 0.01)
+    score <- fit_score(u, error_variance = 0.003)
+    differences <- apply(score_jacobians(score, u), 2:3, mean)
+    expect_equal(score_values(score, u)$slope, differences, tolerance = 0.01)
   }
 })
 

@@ -3,7 +3,7 @@ test_that("the error and its estimate are near the information bound", {
   runs <- replicate(40, {
     sim <- ngca_sim("mixture", 1000, 8)
     fit <- ngca(sim$x, 2)
-    c(mean_sine_error(sim, fit), sum(diag(fit$details$acov)) / 2 * 6 / 1000)
+    c(mean_sine_error(sim, fit), sum(diag(fit$covariance)) / 2 * 6)
   })
   bound <- 6 / (9.626 - 1) / 1000
   expect_equal(rowMeans(runs) / bound, c(1, 1), tolerance = 0.2)
@@ -81,7 +81,7 @@ test_that("awkward samples of any shape give a finite, converged fit", {
     fit <- ngca(x, sample(p - 1L, 1L))
     expect_true(fit$converged)
     expect_equal(unname(crossprod(predict(fit))) / n, diag(fit$d))
-    expect_true(all(is.finite(fit$details$acov)))
+    expect_true(all(is.finite(fit$covariance)))
   }
 })
 

@@ -59,7 +59,7 @@ test_that("without whitening, units do not matter but mixing does", {
       tolerance = 1e-4
     )
     expect_gt(subspace_dist(fit, ngca(sim$x, 2, method))$arc, 1e-3)
-    expect_same_span(refit_rows(fit, whitened_rows(fit)), fit$basis)
+    expect_same_span(refit_rows(fit, whitened_rows(fit))$basis, fit$basis)
     # Uncorrelated variables are white once standardised.
     scores <- prcomp(sim$x)$x
     expect_same_span(

@@ -22,3 +22,12 @@ test_that("a 0/1 column with a single 1 names its row", {
   x <- cbind(plain_data()[, 3:5], z = 1:500 == 44)
   expect_equal(ngca(x, 1)$lone_rows$NG1, 44)
 })
+
+test_that("spikes of unequal size are each named", {
+  set.seed(2)
+  x <- cbind(runif(5000), rexp(5000), matrix(rnorm(2e4), 5000))
+  x[c(10, 20, 30), ] <- rnorm(18, sd = 1e5)
+  lone <- ngca(x, 3)$lone_rows
+  expect_true(all(lengths(lone) > 0))
+  expect_setequal(unlist(lone), c(10, 20, 30))
+})

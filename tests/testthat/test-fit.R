@@ -32,15 +32,15 @@ test_that("a fit without its data predicts, and says what it cannot do", {
 
 test_that("the kept sample holds the whitened rows that it names", {
   fit <- ngca(plain_data(9000), 2)
-  kept <- ngca:::sample_rows(fit)
+  kept <- fit$sample
   expect_equal(nrow(kept), 4000)
-  expect_equal(kept[, ], ngca:::whitened_rows(fit)[attr(kept, "rows"), ])
+  expect_equal(kept[, ], whitened_rows(fit)[attr(kept, "rows"), ])
 })
 
 test_that("a fit of another format is refused", {
   fit <- ngca(x, 1)
   fit$format_version <- 99L
-  expect_error(predict(fit), "another version")
+  expect_error(predict(fit), "later version")
 })
 
 test_that("a formula fit without its data saves none of them", {
@@ -49,4 +49,20 @@ test_that("a formula fit without its data saves none of them", {
     length(serialize(ngca(~., frame, 2, keep_data = FALSE), NULL))
   }
   expect_lt(saved_size(1e5), 1e5 * 5 * 8 / 10)
+})
+
+test_that("data that were changed in place give no scores", {
+  skip_if_not_installed("data.table")
+  edits <- list(
+    function(table) data.table::set(table, 3L, "a", 0.5),
+    function(table) data.table::setorderv(table, "c")
+  )
+  for (edit in edits) {
+    table <- data.table::as.data.table(x)
+    fits <- list(ngca(table, 2), ngca(~., table, 2), pfc(table, x[, 1]^2))
+    data.table::set(table, j = "further", value = 1)
+    expect_equal(predict(fits[[1]]), predict(ngca(x, 2)))
+    edit(table)
+    for (fit in fits) expect_error(predict(fit), class = "ngca_data_changed")
+  }
 })

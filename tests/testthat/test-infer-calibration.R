@@ -1,7 +1,7 @@
 inflation_of <- function(signal, n) {
   fit <- ngca(ngca_sim(signal, n, 5)$x, 2)
-  along <- crossprod(fit$basis, fit$details$acov %*% fit$basis)
-  mean(diag(model_factor(fit)) / diag(along))
+  along <- nobs(fit) * tilt_covariance(fit)
+  mean(nobs(fit) * diag(model_covariance(fit)) / diag(along))
 }
 
 test_that("the widening fades for a smooth score and stays for an edge", {

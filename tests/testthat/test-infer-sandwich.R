@@ -15,11 +15,11 @@ test_that("a row's influence matches the change when it is left out", {
   set.seed(2)
   x <- dependent_rest(1500, 2)
   fit <- ngca(x, 1, "chf", start = c(1, 0, 0), tol = 1e-10)
-  y <- sample_rows(fit)
+  y <- fit$sample
   parts <- chf_equations(fit, y)
   rows <- 1:20
   moved <- sapply(rows, function(i) {
-    tilt_between(fit$basis, refit_rows(fit, y[-i, ], fit$basis))
+    tilt_between(fit$basis, refit_rows(fit, y[-i, ], fit$basis)$basis)
   })
   expect_equal(
     1500 * moved, solve(parts$jacobian, t(parts$influence[rows, ])),

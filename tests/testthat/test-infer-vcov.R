@@ -111,3 +111,8 @@ test_that("a more uncertain subspace never gives narrower intervals", {
   })
   expect_true(all(widths[, 1] < widths[, 2] & widths[, 2] < widths[, 3]))
 })
+
+test_that("negative numbers leave coefficients out, as in lm()", {
+  fit <- ngca(plain_data(), 2)
+  expect_identical(confint(fit, -c(1, 4)), confint(fit)[-c(1, 4), ])
+})

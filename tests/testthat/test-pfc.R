@@ -92,3 +92,8 @@ test_that("bad input is refused by name", {
   expect_error(pfc(iris, x[[1]]), "`Species`")
   expect_error(pfc(~., x), "response")
 })
+
+test_that("a formula fit can be updated", {
+  fit <- update(pfc(mpg ~ ., mtcars[c(1, 3, 4, 6)]), . ~ . - hp)
+  expect_equal(coef(fit), coef(pfc(mpg ~ disp + wt, mtcars)))
+})

@@ -39,3 +39,11 @@ test_that("row names are carried through", {
   expect_equal(rownames(predict(cars)), rownames(mtcars))
   expect_equal(dimnames(residuals(cars)), dimnames(mtcars[c(1, 3:6)]))
 })
+
+test_that("scores keep the rows' numbers when some rows are left out", {
+  air <- airquality[1:4]
+  for (fit in list(ngca(air, 1), ngca(as.matrix(air), 1), ngca(~., air, 1))) {
+    expect_identical(rownames(predict(fit)), rownames(na.omit(air)))
+    expect_identical(rownames(residuals(fit)), rownames(na.omit(air)))
+  }
+})

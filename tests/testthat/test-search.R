@@ -2,8 +2,9 @@ one_thread <- list(threads = 1L)
 
 search_error <- function(sim, d = sim$d) {
   white <- whiten_data(sim$x)
-  found <- search_subspace(white$y, d, one_thread)$starts[[1L]]
-  subspace_dist(found, whiten_basis(sim$basis, white))$projection^2 / d
+  found <- search_subspace(white$y, d, one_thread)$basis
+  truth <- whiten_basis(sim$basis, white$whitening)
+  subspace_dist(found, truth)$projection^2 / d
 }
 
 test_that("negentropy matches quadrature on every kernel variant", {

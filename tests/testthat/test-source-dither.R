@@ -46,3 +46,21 @@ test_that("repeating every row changes nothing", {
   repeated <- ngca(x[rep(1:400, 7), ])
   expect_equal(coef(repeated), coef(ngca(x)), tolerance = 1e-4)
 })
+
+test_that("noise beside a 0/1 and a rounded column keeps its level", {
+  set.seed(6)
+  p_values <- replicate(60, {
+    x <- cbind(rbinom(300, 1, 0.5), round(rnorm(300)), rnorm(300), rnorm(300))
+    summary(ngca(x, 1))$variables$p_value[-1]
+  })
+  expect_lt(mean(p_values < 0.05), 0.1)
+})
+
+test_that("a rounded signal keeps the weights that recover it", {
+  set.seed(7)
+  n <- 20000
+  noise <- rnorm(n)
+  x <- cbind(round(1.2 * (rexp(n) + noise)), noise, round(rnorm(n)))
+  weights <- coef(ngca(x, 1))
+  expect_equal(weights[2:3] / weights[1], c(-1.2, 0), tolerance = 0.02)
+})

@@ -65,4 +65,27 @@ test_that("worker processes give the same fit, and a death names its shard", {
   )
 })
 
+test_that("a shard that is shuffled or edited inside its range has changed", {
+  small <- plain_data()
+  reads <- 0
+  edited <- function(i) {
+    reads <<- reads + 1
+    replace(small, 7, 0.5 + reads / 100)
+  }
+  expect_error(ngca_shards(1, edited), "it changed")
+  expect_error(ngca_shards(1, function(i) small[sample(500), ]), "it changed")
+})
+
+test_that("empty shards are skipped, and unnamed ones must be unambiguous", {
+  small <- plain_data()
+  empty <- as.data.frame(array("", c(0, 5), list(NULL, letters[1:5])))
+  parts <- list(empty, unname(small[1:200, ]), small[201:500, ])
+  expect_equal(coef(ngca_shards(parts, identity, 2)), coef(ngca(small, 2)),
+    tolerance = 1e-4
+  )
+  expect_error(
+    ngca_shards(c(parts, list(small[, 5:1])), identity), "no column names"
+  )
+})
+
 unlink(files)

@@ -19,7 +19,7 @@ test_that("summary() picks its covariance by the data and leaves the seed", {
     c(summary(dependent)$std_errors), unname(sqrt(diag(vcov(dependent))))
   )
   expect_identical(.Random.seed, seed)
-  expect_identical(summary(plain)$model, plain$details$model)
+  expect_identical(summary(plain)$model, describe_score(plain$score))
   expect_equal(summary(plain)$components$negentropy, unname(plain$negentropy))
 })
 

@@ -10,7 +10,9 @@ test_that("any affine change and row order give the same canonical rows", {
     mixing <- turns[[1]] %*% (condition^(-(0:4) / 4) * turns[[2]])
     white <- whiten((x %*% mixing + 1)[sample(500), ])
     expect_same_scores(white$y, expected, 1e-11 * condition + 1e-10)
-    expect_equal(white$colourer %*% white$whitener, diag(5), tolerance = 1e-6)
+    maps <- white$whitening
+    round_trip <- maps$inverse_whitener %*% maps$whitener
+    expect_equal(round_trip, diag(5), tolerance = 1e-6)
   }
 })
 
@@ -25,7 +27,7 @@ test_that("extreme units and offsets keep their digits", {
 test_that("one wild row does not hide the other directions", {
   for (size in 10^c(4, 8, 12)) {
     white <- whiten(rbind(x, size * 1:5))
-    expect_equal(white$rank, 5)
+    expect_equal(ncol(white$y), 5)
     expect_white(white$y, 1e-14 * size)
   }
 })
@@ -52,7 +54,7 @@ test_that("known moments are used as given, and matched by name", {
 test_that("refitted rows give a basis in their own coordinates", {
   fit <- ngca(x, 2)
   turn <- qr.Q(qr(matrix(rnorm(25), 5)))
-  basis <- ngca:::refit_rows(fit, ngca:::whitened_rows(fit) %*% turn)
+  basis <- ngca:::refit_rows(fit, whitened_rows(fit) %*% turn)$basis
   expect_equal(
     tcrossprod(turn %*% basis), tcrossprod(fit$basis),
     tolerance = 1e-4

@@ -5,7 +5,7 @@ fit <- ngca(sim$x, 2)
 test_that("all the rows count: the error and D are at the information bound", {
   bound <- 1 / 8.626
   expect_lt(mean_sine_error(sim, fit), 2.5 * bound * 10 / 6e4)
-  covariance <- crossprod(fit$basis, fit$details$acov %*% fit$basis)
+  covariance <- nobs(fit) * tilt_covariance(fit)
   expect_equal(covariance, diag(bound, 2), tolerance = 0.1)
   expect_white(predict(fit))
   expect_true(fit$converged)

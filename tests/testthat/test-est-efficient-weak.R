@@ -16,13 +16,32 @@ test_that("signals that only all the rows show are found and counted", {
 test_that("evidence from blocks of rows is that of the rows together", {
   x <- plain_data(3000)
   white <- ngca:::whiten_data(x)
-  tall <- list(
-    source = ngca:::as_table(x), whitening = white, control = list(threads = 2L)
+  job <- list(
+    source = as_table(x), sample = white, whitening = white$whitening,
+    control = list(threads = 2L)
   )
   cubic <- matrix(.Call(ngca:::C_margin_nodes)^3, 256, 5)
-  margins <- ngca:::margin_pass(tall, diag(5), cubic, before = 4L)
+  margins <- ngca:::margin_pass(job, diag(5), cubic, before = 4L)
   together <- ngca:::marginal_evidence(white$y)
   clear <- together > 50
   expect_gte(sum(clear), 1)
   expect_equal(margins$evidence[clear], together[clear], tolerance = 1e-4)
+})
+
+test_that("a faint axis has a score, and errors of the right size", {
+  set.seed(3)
+  ratios <- replicate(6, {
+    x <- cbind(rt(1e5, 30), matrix(rnorm(9e5), 1e5))
+    fit <- ngca(x, 1)
+    errors <- summary(fit)$std_errors
+    mean((coef(fit) / errors)[-1]^2)
+  })
+  expect_equal(mean(ratios), 1, tolerance = 0.5)
+})
+
+test_that("a score drawn from a log ratio is minus its slope", {
+  nodes <- margin_nodes()
+  score <- with_margins(NULL, cbind(sin(nodes / 2)))
+  u <- cbind(-30:30 / 10)
+  expect_lt(max(abs(score_values(score, u)$value + cos(u / 2) / 2)), 0.05)
 })

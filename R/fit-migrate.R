@@ -1,0 +1,69 @@
+# Fits that an earlier release saved. Every function that is handed a fit passes
+# it through current_fit() first. This file must not lean on today's layout of
+# anything that format 1 stored.
+
+current_fit <- function(fit) {
+  if (identical(fit$format_version, 1L)) {
+    fit <- if (inherits(fit, "ngca")) from_format_1(fit) else fit
+    fit$format_version <- 2L
+  }
+  if (!identical(fit$format_version, fit_format)) {
+    abort("This fit was saved by a later version of ngca. Update the package.")
+  }
+  fit
+}
+
+from_format_1 <- function(fit) {
+  details <- fit$details
+  names(fit)[match(c("colourer", "known"), names(fit))] <-
+    c("inverse_whitener", "moments_known")
+  fit$frame <- if (is.null(details$frame)) fit$basis else details$frame
+  fit[c("covariance", "score")] <- list(NULL)
+  if (!is.null(details$acov)) {
+    fit$covariance <- crossprod(fit$frame, details$acov %*% fit$frame) / fit$n
+    fit$score <- score_from_format_1(details$score, fit$d)
+  } else if (!is.null(details$moments)) {
+    fit$covariance <- chf_covariance(
+      details$moments, details$rows, fit$rank - fit$d, fit$moments_known
+    )
+  }
+  moved <- c("acov", "score", "frame", "model", "evidence", "moments", "rows")
+  fit$details <- details[setdiff(names(details), moved)]
+  fit$size <- fit$n_distinct <- fit$n
+  fit$reduced <- !is.null(fit$sparse) || !is.null(fit$call$rank)
+  fit
+}
+
+# Faint axes of tall fits came last, and had no score.
+score_from_format_1 <- function(score, d) {
+  linear <- matrix(0, d + 1L, d)
+  if (!is.null(score)) {
+    scored <- seq_len(ncol(score$linear))
+    linear[c(scored, d + 1L), scored] <- score$linear
+  }
+  list(terms = lapply(score$terms, term_from_format_1), linear = linear)
+}
+
+# `parameters` were C's floats: the pieces in turn, then a radial term's map.
+term_from_format_1 <- function(term) {
+  k <- length(term$axes)
+  mixture <- term$kind == "mixture"
+  size <- if (mixture) 1L + k + k^2 else 4L
+  in_pieces <- seq_len(size * term$pieces)
+  pieces <- matrix(term$parameters[in_pieces], size)
+  parts <- if (mixture) {
+    list(
+      log_weight = pieces[1L, ], mean = pieces[1L + seq_len(k), ],
+      precision = pieces[-seq_len(k + 1L), ]
+    )
+  } else {
+    list(
+      shape = c("edge", "step", "tail", "wave")[pieces[1L, ] + 1],
+      location = pieces[2L, ], rate = pieces[3L, ], weight = pieces[4L, ]
+    )
+  }
+  if (term$kind == "radial") {
+    parts$map <- matrix(term$parameters[-in_pieces], ncol = k)
+  }
+  c(term[c("kind", "axes", "weights")], parts)
+}

@@ -1,0 +1,159 @@
+# The rows of a source that are held in memory, whitened.
+
+# The rows `y` are distinct unless they tie by chance, and `whitening` made
+# them. `rows` (and `shard`) say where they came from, and `weights` have mean 1
+# or are NULL. A `complete` sample has all the source's rows, shortest first, in
+# the frame that their radial sums fix. Of the whole source, it knows those
+# `radial` sums, its `copies` (or NULL) and its effective `size`.
+new_sample <- function(y, rows, shard = NULL, weights = NULL, whitening = NULL,
+                       complete = FALSE, radial = NULL, copies = NULL,
+                       size = nrow(y)) {
+  stopifnot(is.double(y), length(rows) == nrow(y), size > 0)
+  list(
+    y = y, n = nrow(y), rows = rows, shard = shard, weights = weights,
+    whitening = whitening, complete = complete, radial = radial,
+    copies = copies, size = size
+  )
+}
+
+# `held_rows(n, rank)` says how many of n distinct rows to hold.
+sample_source <- function(source, whitening, held_rows, threads,
+                          copies = NULL) {
+  report_progress(source, "sampling rows")
+  hold <- function(n, copies) {
+    count <- round(held_rows(n, whitening$rank))
+    over_tables(source, table_sample, whitening, count, copies, threads)
+  }
+  parts <- hold(if (is.null(copies)) source$n else copies$distinct, copies)
+  if (source$may_repeat) {
+    copies <- find_copies(source, lapply(parts, `[[`, "ties"))
+    if (!is.null(copies)) parts <- hold(copies$distinct, copies)
+  }
+  merge_samples(parts, whitening, copies)
+}
+
+# The rows taken are evenly spaced in the order of their lengths, so neither the
+# order of the data nor their coordinates affect which they are.
+table_sample <- function(table, whitening, count, copies, threads) {
+  radial <- radial_sums(table, whitening, threads)
+  runs <- row_runs(
+    table, whitening, radial$norms, !is.null(copies) || table$may_repeat
+  )
+  if (is.null(copies)) {
+    at <- even_positions(whitening$n, count) - table$rows_before
+    rows <- runs$order[at[at >= 1 & at <= table$n]]
+    part <- picked_rows(table, rows, whitening, threads)
+    part$complete <- length(rows) == table$n
+  } else {
+    # Shards that all hold the same rows must not return them without limit.
+    rate <- min(count / copies$distinct, 16 * count / copies$runs)
+    at <- even_positions(length(runs$keys), ceiling(rate * length(runs$keys)))
+    rows <- runs$order[cumsum(runs$counts)[at]]
+    part <- picked_rows(table, rows, whitening, threads)
+    part$weights <- run_sums(table$weights[runs$order], runs$counts)[at]
+    part[c("keys", "complete")] <- list(runs$keys[at], rate >= 1)
+  }
+  c(part, list(
+    norms = radial$norms[rows], radial = radial$sums,
+    squares = if (is.null(table$weights)) table$n else sum(table$weights^2),
+    ties = summarise_ties(runs, table, whitening$n)
+  ))
+}
+
+picked_rows <- function(table, rows, whitening, threads) {
+  picked <- table_rows(table, rows)
+  list(
+    y = map_rows(picked, whitening$center, whitening$whitener, threads),
+    rows = if (is.null(table$shard)) rows else row_labels(table, rows),
+    shard = rep(table$shard, length(rows)), weights = picked$weights
+  )
+}
+
+merge_samples <- function(parts, whitening, copies) {
+  y <- bind_parts(parts, "y")
+  weights <- join_parts(parts, "weights")
+  complete <- all(join_parts(parts, "complete"))
+  at <- seq_len(nrow(y))
+  if (length(parts) > 1L && (complete || !is.null(copies))) {
+    at <- order(join_parts(parts, "norms"), method = "radix")
+    if (!is.null(copies)) {
+      counts <- rle(join_parts(parts, "keys")[at])$lengths
+      weights[at[cumsum(counts)]] <- run_sums(weights[at], counts)
+      at <- at[cumsum(counts)]
+    }
+    y <- y[at, , drop = FALSE]
+  }
+  radial <- add_parts(parts, "radial")
+  if (complete) {
+    turn <- canonical_turn(radial)
+    y <- product(y, turn$whitener)
+    whitening <- compose(whitening, turn)
+  }
+  size <- as.double(whitening$n)^2 / add_parts(parts, "squares")
+  new_sample(
+    y, join_parts(parts, "rows")[at], join_parts(parts, "shard")[at],
+    relative_weights(weights[at]), whitening, complete, radial, copies,
+    size / max(copies$design_effect, 1)
+  )
+}
+
+row_weights <- function(weights, n) if (is.null(weights)) rep(1, n) else weights
+
+relative_weights <- function(weights) {
+  if (any(weights != weights[1L])) weights / mean(weights)
+}
+
+# Kish's count: a weighted mean is as precise as a plain one of this many rows.
+effective_rows <- function(weights, n) {
+  if (is.null(weights)) n else sum(weights)^2 / sum(weights^2)
+}
+
+# The rows in proportion to their weights: exactly, for small whole numbers.
+fair_rows <- function(sample) {
+  weights <- sample$weights
+  if (is.null(weights)) {
+    return(sample$y)
+  }
+  count <- min(round(sum(weights) / min(weights)), max(4 * sample$n, 2e4))
+  marks <- (seq_len(count) - 0.5) * (sum(weights) / count)
+  sample$y[findInterval(marks, cumsum(weights)) + 1L, , drop = FALSE]
+}
+
+# `count` positions spread evenly over 1 to n, or all of them.
+even_positions <- function(n, count) {
+  if (n <= count) seq_len(n) else ceiling((seq_len(count) - 0.5) * (n / count))
+}
+
+thin_rows <- function(y, count) {
+  if (nrow(y) <= count) y else y[even_positions(nrow(y), count), , drop = FALSE]
+}
+
+add_parts <- function(parts, name) Reduce(`+`, lapply(parts, `[[`, name))
+
+join_parts <- function(parts, name) unlist(lapply(parts, `[[`, name))
+
+bind_parts <- function(parts, name) {
+  parts <- lapply(parts, `[[`, name)
+  if (length(parts) == 1L) parts[[1L]] else do.call(rbind, parts)
+}
+
+# The complete sample of a user's data, or of rows that are nearly white.
+whiten_data <- function(x, center = NULL, cov = NULL, may_repeat = FALSE,
+                        threads = default_threads()) {
+  table <- complete_table(as_table(x), getOption("na.action"), threads)
+  table$may_repeat <- may_repeat
+  whitening <- whiten_source(table, center, cov, threads = threads)
+  sample_source(table, whitening, function(n, rank) n, threads)
+}
+
+whiten_again <- function(y, threads, moments_known = FALSE, weights = NULL) {
+  source <- matrix_source(y, weights, threads)
+  whitening <- whiten_white(source, moments_known, threads)
+  sample_source(source, whitening, function(n, rank) n, threads)
+}
+
+matrix_source <- function(y, weights, threads) {
+  source <- new_source(nrow(y), NULL, ncol(y), parts = list(y))
+  source["weights"] <- list(relative_weights(weights))
+  scan_table(source, threads)
+}

@@ -1,0 +1,59 @@
+# fixtures/format-<version>.rds holds fits as that format saved them, with the
+# scores that they gave then. These files are never remade.
+
+test_that("fits saved in format 1 still work in full", {
+  saved <- readRDS(test_path("fixtures", "format-1.rds"))
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  for (name in names(saved$fits)) {
+    fit <- saved$fits[[name]]
+    expect_identical(fit$format_version, 1L)
+    expect_equal(predict(fit, saved$data), saved$scores[[name]])
+    expect_output(print(summary(fit)), "Coefficients")
+    expect_silent(plot(fit))
+  }
+  for (fit in saved$fits[c("default", "formula", "chf")]) {
+    expect_equal(dim(residuals(fit)), c(nrow(predict(fit)), 4L))
+    expect_true(all(diag(vcov(fit)) > 0))
+    expect_true(in_region(ngca_region(fit, type = "wald"), coef(fit)))
+  }
+})
+
+kinds <- readRDS(test_path("fixtures", "format-1-kinds.rds"))
+
+test_that("every kind of format-1 fit keeps its scores and errors", {
+  for (name in names(kinds$fits)) {
+    fit <- kinds$fits[[name]]
+    expect_equal(predict(fit, kinds$new), kinds$scores[[name]])
+    expect_verbs(fit, kinds$new)
+    if (!is.null(kinds$errors[[name]])) {
+      errors <- sqrt(diag(vcov(fit, type = "model")))
+      expect_equal(errors, kinds$errors[[name]], tolerance = 1e-4)
+    }
+  }
+  expect_gt(min(summary(kinds$fits$faint)$std_errors), 0)
+})
+
+test_that("a migrated score is the one that format 2 would store", {
+  score <- current_fit(kinds$fits$radial)$score
+  expect_identical(unpack_score(pack_score(score)), score)
+  expect_identical(
+    lapply(pack_score(score)$terms, `[[`, "parameters"),
+    lapply(kinds$fits$radial$details$score$terms, `[[`, "parameters")
+  )
+})
+
+test_that("objects that hold format-1 fits still work", {
+  grDevices::pdf(NULL)
+  on.exit(grDevices::dev.off())
+  expect_equal(lapply(kinds$pfcs, predict), kinds$pfc_scores)
+  for (region in kinds$regions) {
+    expect_true(in_region(region, coef(region$fit) + 1e-4))
+    expect_false(in_region(region, diag(4)[, 3:4]))
+    expect_silent(plot(region))
+  }
+  expect_output(print(kinds$comparison), "cumulant")
+  skip_if_not_installed("recipes")
+  baked <- recipes::bake(kinds$recipe, kinds$new)
+  expect_equal(as.data.frame(baked), kinds$baked)
+})
