@@ -107,7 +107,7 @@ sngca_control <- function(functions = NULL, probes = NULL, steps = NULL,
 
 # The symmetric matrix that takes whitened rows to the standardised variables,
 # up to a rotation.
-standardising_colour <- function(inverse_whitener) {
+standardising_map <- function(inverse_whitener) {
   parts <- svd(correlations(inverse_whitener), nv = 0L)
   parts$u %*% (parts$d * t(parts$u))
 }
@@ -116,8 +116,11 @@ adaptation_settings <- function(control, p, functions) {
   control <- fill_default(control, "functions", functions)
   control <- fill_default(control, "steps", min(max(round(0.3 * p), 3), 10))
   check_count(control$functions, ceiling(p / 2), name = "functions")
-  colour <- if (!control$whiten) standardising_colour(control$variables)
-  c(control, list(colour = colour))
+  if (!control$whiten) {
+    control$to_working <- standardising_map(control$variables)
+    control$to_white <- solve(control$to_working, tol = 0)
+  }
+  control
 }
 
 sngca_fit <- function(y, d, start, control) {

@@ -2,14 +2,25 @@
 
 #include <string.h>
 
-SEXP list_element(SEXP list, const char *name) {
+static SEXP find_element(SEXP list, const char *name, int required) {
   SEXP names = Rf_getAttrib(list, R_NamesSymbol);
   for (R_xlen_t i = 0; i < Rf_xlength(names); i++) {
     if (strcmp(CHAR(STRING_ELT(names, i)), name) == 0) {
       return VECTOR_ELT(list, i);
     }
   }
-  Rf_error("The element `%s` is missing.", name);
+  if (required) {
+    Rf_error("The element `%s` is missing.", name);
+  }
+  return R_NilValue;
+}
+
+SEXP list_element(SEXP list, const char *name) {
+  return find_element(list, name, TRUE);
+}
+
+SEXP optional_element(SEXP list, const char *name) {
+  return find_element(list, name, FALSE);
 }
 
 workspace workspace_for(SEXP threads) {
@@ -36,10 +47,4 @@ double *new_matrix_in(SEXP list, int slot, int rows, int columns) {
 double *new_vector_in(SEXP list, int slot, R_xlen_t length) {
   return REAL(
       SET_VECTOR_ELT(list, slot, zeroed(Rf_allocVector(REALSXP, length))));
-}
-
-void check_status(int status, const char *task) {
-  if (status != 0) {
-    Rf_error("Numerical failure in %s (code %d).", task, status);
-  }
 }

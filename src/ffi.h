@@ -15,6 +15,9 @@
 /* The named element of a list, which must be there. */
 SEXP list_element(SEXP list, const char *name);
 
+/* The same, but R's NULL if it is not. */
+SEXP optional_element(SEXP list, const char *name);
+
 /* Opens a workspace with the thread count in `threads`. */
 workspace workspace_for(SEXP threads);
 
@@ -27,8 +30,5 @@ SEXP zero_matrix(int rows, int columns);
 /* Puts a zeroed matrix or vector in a slot of a protected list. */
 double *new_matrix_in(SEXP list, int slot, int rows, int columns);
 double *new_vector_in(SEXP list, int slot, R_xlen_t length);
-
-/* Raises an R error if a core routine's status is not 0. */
-void check_status(int status, const char *task);
 
 #endif

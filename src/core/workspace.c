@@ -1,5 +1,6 @@
 #include "core/workspace.h"
 
+#include <R_ext/Error.h>
 #include <R_ext/Memory.h>
 #include <R_ext/Utils.h>
 #include <math.h>
@@ -77,6 +78,20 @@ void *workspace_take(workspace *ws, ptrdiff_t count, size_t size) {
   return taken;
 }
 
+double *filled(workspace *ws, ptrdiff_t count, double value) {
+  double *copies = TAKE(ws, double, count);
+  for (ptrdiff_t i = 0; i < count; i++) {
+    copies[i] = value;
+  }
+  return copies;
+}
+
 void workspace_release(workspace *ws, workspace_mark mark) { ws->top = mark; }
 
 void poll_interrupt(void) { R_CheckUserInterrupt(); }
+
+void check_status(int status, const char *task) {
+  if (status != 0) {
+    Rf_error("Numerical failure in %s (code %d).", task, status);
+  }
+}

@@ -27,10 +27,16 @@ workspace workspace_open(int threads);
 void *workspace_take(workspace *ws, ptrdiff_t count, size_t size);
 #define TAKE(ws, type, count) ((type *)workspace_take(ws, count, sizeof(type)))
 
+/* `count` copies of a number. */
+double *filled(workspace *ws, ptrdiff_t count, double value);
+
 /* Hands back for reuse all that was taken since `mark = ws->top`. */
 void workspace_release(workspace *ws, workspace_mark mark);
 
 /* Does not return if the user has interrupted. */
 void poll_interrupt(void);
+
+/* Raises an R error if a core routine's status is not 0. */
+void check_status(int status, const char *task);
 
 #endif

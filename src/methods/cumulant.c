@@ -1,5 +1,4 @@
-#include "methods/cumulant.h"
-
+/* Joint low-rank approximation of the fourth-order cumulant matrices. */
 #include <math.h>
 
 #include "methods/low_rank.h"
@@ -32,8 +31,7 @@ static void cumulant_matrix(const method_input *in, const double *sums,
   }
 }
 
-int fit_cumulant(workspace *ws, const method_input *in, double tol,
-                 method_output *out) {
+void fit_cumulant(workspace *ws, const method_input *in, method_output *out) {
   const ptrdiff_t p = in->p;
   const ptrdiff_t count = pair_count(p);
   const double *sums = fourth_moment_sums(ws, in);
@@ -45,5 +43,5 @@ int fit_cumulant(workspace *ws, const method_input *in, double tol,
     }
   }
   const int warm = adopt_start(in, out) != NULL;
-  return joint_low_rank(ws, in, count, matrices, warm, tol, out);
+  joint_low_rank(ws, in, count, matrices, warm, out);
 }

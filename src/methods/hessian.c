@@ -1,5 +1,5 @@
-#include "methods/hessian.h"
-
+/* Joint low-rank approximation of Hessians of the log characteristic function,
+ * at `points` points of length `radius`. */
 #include <complex.h>
 #include <math.h>
 
@@ -62,33 +62,29 @@ static void hessian_parts(const method_input *in, const double *cosines,
 }
 
 /* Fits at points on the whole sphere, or inside the subspace `around`. */
-static int fit_at_points(workspace *ws, const method_input *in,
-                         const hessian_settings *settings, const double *around,
-                         method_output *out) {
+static void fit_at_points(workspace *ws, const method_input *in,
+                          const double *around, method_output *out) {
   const workspace_mark mark = ws->top;
   const ptrdiff_t p = in->p;
-  const ptrdiff_t count = settings->points;
+  const ptrdiff_t count = in->points;
   const ptrdiff_t terms = pair_count(p) + p + 1;
   double *points = TAKE(ws, double, p *count);
   double *matrices = TAKE(ws, double, 2 * count * p * p);
   adapted_directions(ws, in->p, in->d, around, 1, around ? count : 0, count,
                      points);
-  scale_values(p * count, settings->radius * (around ? INNER_SHARE : 1),
-               points);
+  scale_values(p * count, in->radius * (around ? INNER_SHARE : 1), points);
   const double *sums = wave_sums(ws, in, count, points);
   for (ptrdiff_t k = 0; k < count; k++) {
     hessian_parts(in, sums + k * terms, sums + (count + k) * terms,
                   matrices + k * p * p, matrices + (count + k) * p * p);
   }
-  const int status = joint_low_rank(ws, in, 2 * count, matrices, around != NULL,
-                                    settings->tol, out);
+  joint_low_rank(ws, in, 2 * count, matrices, around != NULL, out);
   workspace_release(ws, mark);
-  return status;
 }
 
-int fit_hessian(workspace *ws, const method_input *in,
-                const hessian_settings *settings, method_output *out) {
-  const int status =
-      adopt_start(in, out) ? 0 : fit_at_points(ws, in, settings, NULL, out);
-  return status ? status : fit_at_points(ws, in, settings, out->basis, out);
+void fit_hessian(workspace *ws, const method_input *in, method_output *out) {
+  if (!adopt_start(in, out)) {
+    fit_at_points(ws, in, NULL, out);
+  }
+  fit_at_points(ws, in, out->basis, out);
 }

@@ -1,12 +1,12 @@
-/* For the kernel k_j around c_j with metric M / s, one row's term in Stein's
+/* Iterative metric adaptation for radial kernels (Kawanabe et al. 2007).
+ * For the kernel k_j around c_j with metric M / s, one row's term in Stein's
  * identity is k_j(y) (v_j - u), where v_j = M c_j / s and u = y + M y / s. */
-#include "methods/imak.h"
-
 #include <string.h>
 
 #include "core/linalg.h"
 #include "core/products.h"
 #include "core/threads.h"
+#include "methods/subspace.h"
 #include "simd/kernels.h"
 
 enum { CHUNK_ROWS = 256, SLAB_ROWS = 16 * CHUNK_ROWS };
@@ -17,10 +17,10 @@ typedef struct {
   double *metric;     /* M / s */
   double *centers;    /* p + 2 by m: v, -1/2 and -c'v / 2 */
   double *rows;       /* a chunk: y, y'My / s and 1 */
-  double *pulls;      /* a chunk: u, |u|^2 and 1 */
+  double *shifted;    /* a chunk: u, |u|^2 and 1 */
   double *kernels;    /* a chunk: k */
   double *mixed;      /* a chunk: k (u'v - |u|^2 / 2) */
-  double *pull_sums;  /* p + 2 by m: pulls' kernels */
+  double *shift_sums; /* p + 2 by m: shifted' kernels */
   double *gram_sums;  /* m by m: kernels' kernels */
   double *mixed_sums; /* m by m: mixed' kernels */
 } kernel_family;
@@ -28,20 +28,21 @@ typedef struct {
 typedef struct {
   const method_input *in;
   kernel_family *families;
-  ptrdiff_t m, slab;
+  ptrdiff_t slab;
 } kernel_job;
 
 static kernel_family open_family(workspace *ws, const method_input *in,
-                                 ptrdiff_t m, const double *metric,
-                                 double width) {
+                                 const double *metric, double width) {
+  const ptrdiff_t m = in->kernels;
   const ptrdiff_t p = in->p;
   const kernel_family family = {.metric = TAKE(ws, double, p *p),
                                 .centers = TAKE(ws, double, (p + 2) * m),
                                 .rows = TAKE(ws, double, (p + 2) * CHUNK_ROWS),
-                                .pulls = TAKE(ws, double, (p + 2) * CHUNK_ROWS),
+                                .shifted =
+                                    TAKE(ws, double, (p + 2) * CHUNK_ROWS),
                                 .kernels = TAKE(ws, double, m *CHUNK_ROWS),
                                 .mixed = TAKE(ws, double, m *CHUNK_ROWS),
-                                .pull_sums = TAKE(ws, double, (p + 2) * m),
+                                .shift_sums = TAKE(ws, double, (p + 2) * m),
                                 .gram_sums = TAKE(ws, double, m *m),
                                 .mixed_sums = TAKE(ws, double, m *m)};
   add_multiple(p * p, 1 / (width * (double)p), metric, family.metric);
@@ -64,7 +65,7 @@ static void load_chunk(const method_input *in, const kernel_family *family,
                        ptrdiff_t first, ptrdiff_t rows) {
   const ptrdiff_t p = in->p;
   double *y = family->rows;
-  double *u = family->pulls;
+  double *u = family->shifted;
   simd->multiply_d(rows, p, p, in->y + first, in->n, family->metric, 1, p, u,
                    rows, false);
   for (ptrdiff_t i = p * rows; i < (p + 1) * rows; i++) {
@@ -87,18 +88,18 @@ static void sum_slab(void *data, ptrdiff_t task, int worker) {
   const kernel_family *f = job->families + task;
   const ptrdiff_t n = job->in->n;
   const ptrdiff_t terms = job->in->p + 2;
-  const ptrdiff_t m = job->m;
+  const ptrdiff_t m = job->in->kernels;
   for (ptrdiff_t first = job->slab; first < n && first < job->slab + SLAB_ROWS;
        first += CHUNK_ROWS) {
     const ptrdiff_t rows = n - first < CHUNK_ROWS ? n - first : CHUNK_ROWS;
     load_chunk(job->in, f, first, rows);
     product(rows, m, terms, f->rows, f->centers, f->kernels);
     simd->exp_d(rows * m, f->kernels, f->kernels);
-    simd->multiply_d(rows, m, terms - 1, f->pulls, rows, f->centers, 1, terms,
+    simd->multiply_d(rows, m, terms - 1, f->shifted, rows, f->centers, 1, terms,
                      f->mixed, rows, false);
     simd->times_d(rows * m, f->mixed, f->kernels, f->mixed);
-    simd->add_cross_d(terms, m, rows, f->pulls, rows, f->kernels, rows,
-                      f->pull_sums, terms);
+    simd->add_cross_d(terms, m, rows, f->shifted, rows, f->kernels, rows,
+                      f->shift_sums, terms);
     simd->add_cross_d(m, m, rows, f->kernels, rows, f->kernels, rows,
                       f->gram_sums, m);
     simd->add_cross_d(m, m, rows, f->mixed, rows, f->kernels, rows,
@@ -108,13 +109,13 @@ static void sum_slab(void *data, ptrdiff_t task, int worker) {
 
 /* The mean of each kernel's terms (m by p), and their inner products about
  * those means (m by m). */
-static void signal_and_noise(const kernel_job *job, const kernel_family *f,
+static void signal_and_noise(const method_input *in, const kernel_family *f,
                              double *signal, double *noise) {
-  const ptrdiff_t p = job->in->p;
-  const ptrdiff_t m = job->m;
-  const double n = (double)job->in->n;
+  const ptrdiff_t p = in->p;
+  const ptrdiff_t m = in->kernels;
+  const double n = (double)in->n;
   for (ptrdiff_t j = 0; j < m; j++) {
-    const double *sums = f->pull_sums + j * (p + 2);
+    const double *sums = f->shift_sums + j * (p + 2);
     for (ptrdiff_t k = 0; k < p; k++) {
       signal[j + k * m] =
           (f->centers[k + j * (p + 2)] * sums[p + 1] - sums[k]) / n;
@@ -135,11 +136,10 @@ static void signal_and_noise(const kernel_job *job, const kernel_family *f,
 /* Adds the d best normalised vectors of one width to `pooled`. They are the
  * eigenvectors of n B G^-1 B', which is p by p, where the generalised
  * eigenproblem is m by m. */
-static int pool_vectors(workspace *ws, const kernel_job *job,
-                        const kernel_family *family, double ridge,
-                        double *pooled) {
-  const int p = job->in->p;
-  const ptrdiff_t m = job->m;
+static void pool_vectors(workspace *ws, const method_input *in,
+                         const kernel_family *family, double *pooled) {
+  const int p = in->p;
+  const ptrdiff_t m = in->kernels;
   const ptrdiff_t cells = (ptrdiff_t)p * p;
   double *signal = TAKE(ws, double, m *p);
   double *solved = TAKE(ws, double, m *p);
@@ -147,15 +147,14 @@ static int pool_vectors(workspace *ws, const kernel_job *job,
   double *ratios = TAKE(ws, double, cells);
   double *values = TAKE(ws, double, p);
   double *best = TAKE(ws, double, cells);
-  signal_and_noise(job, family, signal, noise);
-  add_to_diagonal(m, ridge * matrix_trace(m, noise) / (double)m, noise);
+  signal_and_noise(in, family, signal, noise);
+  add_to_diagonal(m, in->ridge * matrix_trace(m, noise) / (double)m, noise);
   memcpy(solved, signal, sizeof(double) * (size_t)(m * p));
-  int status = solve(ws, (int)m, p, noise, solved);
+  check_solved(solve(ws, (int)m, p, noise, solved));
   cross_product(p, p, m, signal, solved, ratios);
-  status = status ? status : symmetric_eigen(ws, p, ratios, values);
-  weighted_scatter(ws, p, job->in->d, ratios, values, best);
-  add_multiple(cells, (double)job->in->n, best, pooled);
-  return status;
+  check_solved(symmetric_eigen(ws, p, ratios, values));
+  weighted_scatter(ws, p, in->d, ratios, values, best);
+  add_multiple(cells, (double)in->n, best, pooled);
 }
 
 /* Equal weight for the d leading eigenvectors, and trace p. */
@@ -175,33 +174,29 @@ static void adapt_metric(workspace *ws, const method_input *in,
                metric);
 }
 
-static int imak_round(workspace *ws, const method_input *in,
-                      const imak_settings *settings, double *metric,
-                      method_output *out) {
+static void imak_round(workspace *ws, const method_input *in, double *metric,
+                       method_output *out) {
   const workspace_mark mark = ws->top;
-  const int count = settings->width_count;
-  kernel_job job = {in, TAKE(ws, kernel_family, count), settings->centers, 0};
+  const int count = in->width_count;
+  kernel_job job = {in, TAKE(ws, kernel_family, count), 0};
   double *pooled = TAKE(ws, double, (ptrdiff_t)in->p * in->p);
   for (int s = 0; s < count; s++) {
-    job.families[s] = open_family(ws, in, job.m, metric, settings->widths[s]);
+    job.families[s] = open_family(ws, in, metric, in->widths[s]);
   }
   for (; job.slab < in->n; job.slab += SLAB_ROWS) {
     run_tasks(ws, sum_slab, &job, count,
-              3.0 * SLAB_ROWS * (double)(job.m * job.m));
+              3.0 * SLAB_ROWS * in->kernels * in->kernels);
     poll_interrupt();
   }
-  int status = 0;
-  for (int s = 0; s < count && !status; s++) {
-    status = pool_vectors(ws, &job, job.families + s, settings->ridge, pooled);
+  for (int s = 0; s < count; s++) {
+    pool_vectors(ws, in, job.families + s, pooled);
   }
-  status = status ? status : adopt_leading(ws, in->p, in->d, pooled, out);
+  adopt_leading(ws, in->p, in->d, pooled, out);
   adapt_metric(ws, in, pooled, out->values, metric);
   workspace_release(ws, mark);
-  return status;
 }
 
-int fit_imak(workspace *ws, const method_input *in,
-             const imak_settings *settings, method_output *out) {
+void fit_imak(workspace *ws, const method_input *in, method_output *out) {
   const ptrdiff_t p = in->p;
   double *metric = TAKE(ws, double, p *p);
   if (adopt_start(in, out)) {
@@ -210,9 +205,7 @@ int fit_imak(workspace *ws, const method_input *in,
   } else {
     add_to_diagonal(p, 1, metric);
   }
-  int status = 0;
-  for (; out->iterations < in->max_iter && !status; out->iterations++) {
-    status = imak_round(ws, in, settings, metric, out);
+  for (; out->iterations < in->max_iter; out->iterations++) {
+    imak_round(ws, in, metric, out);
   }
-  return status;
 }

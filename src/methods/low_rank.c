@@ -6,6 +6,9 @@
 #include "core/products.h"
 #include "simd/kernels.h"
 
+/* The share by which the criterion must rise, for each unit of movement. */
+static const double LEAST_RISE = 1e-4;
+
 ptrdiff_t pair_products(const method_input *in, ptrdiff_t first,
                         double *pairs) {
   const ptrdiff_t n = in->n;
@@ -20,9 +23,9 @@ ptrdiff_t pair_products(const method_input *in, ptrdiff_t first,
 }
 
 /* Finds the sum of M E E' M, and returns the criterion at E. */
-static double pull_together(workspace *ws, const method_input *in,
-                            ptrdiff_t count, const double *matrices,
-                            const double *basis, double *scatter) {
+static double sum_images(workspace *ws, const method_input *in, ptrdiff_t count,
+                         const double *matrices, const double *basis,
+                         double *scatter) {
   const workspace_mark mark = ws->top;
   const ptrdiff_t p = in->p;
   const ptrdiff_t d = in->d;
@@ -37,39 +40,36 @@ static double pull_together(workspace *ws, const method_input *in,
   return criterion;
 }
 
-int joint_low_rank(workspace *ws, const method_input *in, ptrdiff_t count,
-                   const double *matrices, int warm, double tol,
-                   method_output *out) {
+void joint_low_rank(workspace *ws, const method_input *in, ptrdiff_t count,
+                    const double *matrices, int warm, method_output *out) {
   const int p = in->p;
   const int d = in->d;
   double *scatter = TAKE(ws, double, (ptrdiff_t)p *p);
   double *projector = TAKE(ws, double, (ptrdiff_t)p *p);
-  int status = 0;
   if (!warm) {
     tcross_product(p, p, p * count, matrices, matrices, scatter);
-    status = adopt_leading(ws, p, d, scatter, out);
+    adopt_leading(ws, p, d, scatter, out);
   }
   double previous = 0;
   double damping = 0;
-  for (out->iterations = 0; out->iterations < in->max_iter && !status;) {
+  for (out->iterations = 0; out->iterations < in->max_iter;) {
     const double criterion =
-        pull_together(ws, in, count, matrices, out->basis, scatter);
+        sum_images(ws, in, count, matrices, out->basis, scatter);
     /* The plain step can cycle; with enough of E E' added it must climb. */
-    if (criterion < previous * (1 + 1e-4 * out->movement)) {
+    if (criterion < previous * (1 + LEAST_RISE * out->movement)) {
       damping = fmax(2 * damping, criterion / (8 * d));
     }
     previous = criterion;
     tcross_product(p, p, d, out->basis, out->basis, projector);
     add_multiple((ptrdiff_t)p * p, damping, projector, scatter);
-    status = adopt_leading(ws, p, d, scatter, out);
+    adopt_leading(ws, p, d, scatter, out);
     for (int k = 0; k < d; k++) {
       out->values[k] -= damping;
     }
     out->iterations++;
-    if (out->movement < tol) {
+    if (out->movement < in->tol) {
       break;
     }
     poll_interrupt();
   }
-  return status;
 }

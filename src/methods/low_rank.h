@@ -18,9 +18,8 @@ static inline ptrdiff_t pair_index(ptrdiff_t i, ptrdiff_t j) {
 ptrdiff_t pair_products(const method_input *in, ptrdiff_t first, double *pairs);
 
 /* Maximises the sum of |E' M E|^2 over `count` symmetric p by p matrices, from
- * the basis in `out` if `warm`. Stops when a step moves less than `tol`. */
-int joint_low_rank(workspace *ws, const method_input *in, ptrdiff_t count,
-                   const double *matrices, int warm, double tol,
-                   method_output *out);
+ * the basis in `out` if `warm`. Stops when a step moves less than in->tol. */
+void joint_low_rank(workspace *ws, const method_input *in, ptrdiff_t count,
+                    const double *matrices, int warm, method_output *out);
 
 #endif

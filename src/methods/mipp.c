@@ -1,5 +1,6 @@
-#include "methods/mipp.h"
-
+/* Multi-index projection pursuit (Blanchard et al. 2006). The first extra
+ * output counts the functions whose signal-to-noise ratio exceeds the
+ * threshold. */
 #include "methods/test_functions.h"
 
 /* Takes a step, and weights each new direction by its squared signal-to-noise
@@ -22,25 +23,22 @@ static int weigh_step(const workspace *ws, test_pool *pool, int d,
   return kept;
 }
 
-int fit_mipp(workspace *ws, const method_input *in, int size, double threshold,
-             method_output *out) {
+void fit_mipp(workspace *ws, const method_input *in, method_output *out) {
   const int p = in->p;
-  test_pool pool = open_pool(ws, in, size, 0);
+  test_pool pool = open_pool(ws, in, 0);
   double *weights = TAKE(ws, double, pool.count);
   double *scatter = TAKE(ws, double, (ptrdiff_t)p *p);
   adapted_directions(ws, p, in->d, adopt_start(in, out), 2, 0, pool.count,
                      pool.directions);
-  int status = 0;
-  for (; out->iterations < in->max_iter && !status; out->iterations++) {
+  for (; out->iterations < in->max_iter; out->iterations++) {
     /* The subspace of the last step but one shows whether it has settled. */
     if (out->iterations < in->max_iter - 2) {
       measure_pool(ws, &pool, false);
       advance_pool(&pool, NULL);
       continue;
     }
-    out->extra[0] = weigh_step(ws, &pool, in->d, threshold, weights);
+    out->extra[0] = weigh_step(ws, &pool, in->d, in->threshold, weights);
     weighted_scatter(ws, p, pool.count, pool.directions, weights, scatter);
-    status = adopt_leading(ws, p, in->d, scatter, out);
+    adopt_leading(ws, p, in->d, scatter, out);
   }
-  return status;
 }

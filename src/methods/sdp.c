@@ -1,14 +1,18 @@
-/* Z = N X N', where N holds G's right singular vectors, each shortened so that
+/* SNGCA by semidefinite relaxation (Diederichs et al. 2013):
+ *   min over P, max over Z, of tr(U' (I - P) U Z),
+ *   0 <= P <= I, tr P = d, Z >= 0, sum |Z| <= 1, tr(G Z G') <= delta^2.
+ * The extra outputs are bounds on the last round's saddle value.
+ *
+ * Z = N X N', where N holds G's right singular vectors, each shortened so that
  * |G n| <= delta. With delta = 0 that leaves the null space alone; otherwise
  * it keeps the slack constraint, sum_k w_k X_kk <= 1, well scaled. */
-#include "methods/sdp.h"
-
 #include <math.h>
 #include <string.h>
 
 #include "core/linalg.h"
 #include "core/products.h"
 #include "methods/simplex.h"
+#include "methods/sngca.h"
 
 /* Chambolle and Pock's steps converge if this product is below one over the
  * number of constraints that X is coupled to, each scaled to norm one. */
@@ -29,8 +33,8 @@ typedef struct {
 } relaxation;
 
 /* out = a s a', for `rows` by k `a`. */
-static void push_forward(workspace *ws, ptrdiff_t rows, ptrdiff_t k,
-                         const double *a, const double *s, double *out) {
+static void sandwich(workspace *ws, ptrdiff_t rows, ptrdiff_t k,
+                     const double *a, const double *s, double *out) {
   const workspace_mark mark = ws->top;
   double *half = TAKE(ws, double, rows *k);
   product(rows, k, k, a, s, half);
@@ -39,9 +43,9 @@ static void push_forward(workspace *ws, ptrdiff_t rows, ptrdiff_t k,
 }
 
 /* out += factor a' s a, for `rows` by k `a`. */
-static void add_pulled_back(workspace *ws, ptrdiff_t rows, ptrdiff_t k,
-                            double factor, const double *a, const double *s,
-                            double *out) {
+static void add_cross_sandwich(workspace *ws, ptrdiff_t rows, ptrdiff_t k,
+                               double factor, const double *a, const double *s,
+                               double *out) {
   const workspace_mark mark = ws->top;
   double *half = TAKE(ws, double, rows *k);
   double *whole = TAKE(ws, double, k *k);
@@ -51,13 +55,13 @@ static void add_pulled_back(workspace *ws, ptrdiff_t rows, ptrdiff_t k,
   workspace_release(ws, mark);
 }
 
-static int choose_frame(workspace *ws, const stein_system *system, double delta,
-                        relaxation *r) {
+static void choose_frame(workspace *ws, const stein_system *system,
+                         double delta, relaxation *r) {
   const ptrdiff_t count = r->count;
   r->frame = TAKE(ws, double, count *count);
   r->slack = TAKE(ws, double, count);
   cross_product(count, count, r->p, system->g, system->g, r->frame);
-  const int status = symmetric_eigen(ws, r->count, r->frame, r->slack);
+  check_solved(symmetric_eigen(ws, r->count, r->frame, r->slack));
   r->slack_count = delta > 0 ? r->p : 0;
   r->size = r->count - r->p + r->slack_count;
   r->frame += count * (count - r->size);
@@ -66,13 +70,12 @@ static int choose_frame(workspace *ws, const stein_system *system, double delta,
     scale_values(count, 1 / fmax(ratio, 1), r->frame + k * count);
     r->slack[k] = fmin(ratio * ratio, 1);
   }
-  return status;
 }
 
-static int open_relaxation(workspace *ws, const stein_system *system,
-                           const sdp_settings *settings, relaxation *r) {
+static void open_relaxation(workspace *ws, const method_input *in,
+                            const stein_system *system, relaxation *r) {
   const ptrdiff_t p = r->p;
-  int status = choose_frame(ws, system, settings->delta, r);
+  choose_frame(ws, system, in->delta, r);
   const ptrdiff_t size = r->size;
   r->map = TAKE(ws, double, p *size);
   r->x = TAKE(ws, double, size *size);
@@ -81,12 +84,11 @@ static int open_relaxation(workspace *ws, const stein_system *system,
   double *values = TAKE(ws, double, p);
   product(p, size, r->count, system->u, r->frame, r->map);
   tcross_product(p, p, size, r->map, r->map, r->projector);
-  status = status ? status : symmetric_eigen(ws, r->p, r->projector, values);
+  check_solved(symmetric_eigen(ws, r->p, r->projector, values));
   r->scale = values[0];
   scale_values(p * size, r->scale > 0 ? 1 / sqrt(r->scale) : 0, r->map);
   memset(r->projector, 0, sizeof(double) * (size_t)(p * p));
-  add_to_diagonal(p, (double)settings->d / r->p, r->projector);
-  return status;
+  add_to_diagonal(p, (double)in->d / r->p, r->projector);
 }
 
 static double slack_used(const relaxation *r, const double *x) {
@@ -97,23 +99,22 @@ static double slack_used(const relaxation *r, const double *x) {
   return used;
 }
 
-static int step_multipliers(workspace *ws, int d, relaxation *r) {
+static void step_multipliers(workspace *ws, int d, relaxation *r) {
   const ptrdiff_t cells = (ptrdiff_t)r->count * r->count;
   double *image = TAKE(ws, double, cells);
   double *values = TAKE(ws, double, r->p);
-  push_forward(ws, r->count, r->size, r->frame, r->x_ahead, image);
+  sandwich(ws, r->count, r->size, r->frame, r->x_ahead, image);
   add_multiple(cells, DUAL_STEP, image, r->l1_multiplier);
   beyond_l1_ball(cells, DUAL_STEP, r->l1_multiplier);
   const double overrun = slack_used(r, r->x_ahead) - 1;
   r->slack_multiplier =
       fmax(r->slack_multiplier + DUAL_STEP * overrun / r->p, 0);
-  push_forward(ws, r->p, r->size, r->map, r->x_ahead, image);
+  sandwich(ws, r->p, r->size, r->map, r->x_ahead, image);
   scale_values((ptrdiff_t)r->p * r->p, DUAL_STEP, image);
   add_multiple((ptrdiff_t)r->p * r->p, 1, r->projector, image);
-  const int status = symmetric_eigen(ws, r->p, image, values);
+  check_solved(symmetric_eigen(ws, r->p, image, values));
   project_on_capped_simplex(r->p, d, values);
   weighted_scatter(ws, r->p, r->p, image, values, r->projector);
-  return status;
 }
 
 /* out += factor times the Lagrangian's gradient in X. */
@@ -123,107 +124,104 @@ static void add_gradient(workspace *ws, const relaxation *r, double factor,
   double *rest = TAKE(ws, double, p *p);
   add_to_diagonal(p, 1, rest);
   add_multiple(p * p, -1, r->projector, rest);
-  add_pulled_back(ws, p, r->size, factor, r->map, rest, out);
-  add_pulled_back(ws, r->count, r->size, -factor, r->frame, r->l1_multiplier,
-                  out);
+  add_cross_sandwich(ws, p, r->size, factor, r->map, rest, out);
+  add_cross_sandwich(ws, r->count, r->size, -factor, r->frame, r->l1_multiplier,
+                     out);
   for (ptrdiff_t k = 0; k < r->slack_count; k++) {
     out[k + k * r->size] -= factor * r->slack_multiplier * r->slack[k];
   }
 }
 
 /* Drops the negative eigenvalues of `a`, which is overwritten. */
-static int positive_part(workspace *ws, int size, double *a, double *out) {
+static void positive_part(workspace *ws, int size, double *a, double *out) {
   double *values = TAKE(ws, double, size);
-  const int status = symmetric_eigen(ws, size, a, values);
+  check_solved(symmetric_eigen(ws, size, a, values));
   int rank = 0;
   while (rank < size && values[rank] > 0) {
     rank++;
   }
   weighted_scatter(ws, size, rank, a, values, out);
-  return status;
 }
 
-static int step_x(workspace *ws, relaxation *r) {
+static void step_x(workspace *ws, relaxation *r) {
   const ptrdiff_t cells = (ptrdiff_t)r->size * r->size;
   const double step = STEP_PRODUCT / (DUAL_STEP * (r->slack_count ? 3 : 2));
   double *moved = TAKE(ws, double, cells);
   memcpy(moved, r->x, sizeof(double) * (size_t)cells);
   memcpy(r->x_ahead, r->x, sizeof(double) * (size_t)cells);
   add_gradient(ws, r, step, moved);
-  const int status = positive_part(ws, r->size, moved, r->x);
+  positive_part(ws, r->size, moved, r->x);
   scale_values(cells, -1, r->x_ahead);
   add_multiple(cells, 2, r->x, r->x_ahead);
-  return status;
 }
 
 /* The value of X, rescaled to be feasible, against its best P. */
-static int lower_bound(workspace *ws, const relaxation *r, int d,
-                       double *bound) {
+static double lower_bound(workspace *ws, const relaxation *r, int d) {
   const ptrdiff_t cells = (ptrdiff_t)r->count * r->count;
   double *image = TAKE(ws, double, cells);
   double *values = TAKE(ws, double, r->p);
-  push_forward(ws, r->count, r->size, r->frame, r->x, image);
+  sandwich(ws, r->count, r->size, r->frame, r->x, image);
   double mass = 0;
   for (ptrdiff_t i = 0; i < cells; i++) {
     mass += fabs(image[i]);
   }
   mass = fmax(mass, slack_used(r, r->x));
-  push_forward(ws, r->p, r->size, r->map, r->x, image);
-  const int status = symmetric_eigen(ws, r->p, image, values);
-  *bound = 0;
+  sandwich(ws, r->p, r->size, r->map, r->x, image);
+  check_solved(symmetric_eigen(ws, r->p, image, values));
+  double bound = 0;
   for (int k = d; k < r->p && mass > 0; k++) {
-    *bound += r->scale * fmax(values[k], 0) / mass;
+    bound += r->scale * fmax(values[k], 0) / mass;
   }
-  return status;
+  return bound;
 }
 
 /* Raises the l1 multipliers by the gradient's positive part. */
-static int absorb_gain(workspace *ws, relaxation *r) {
+static void absorb_gain(workspace *ws, relaxation *r) {
   const ptrdiff_t cells = (ptrdiff_t)r->count * r->count;
   double *gradient = TAKE(ws, double, cells);
   double *gain = TAKE(ws, double, cells);
   add_gradient(ws, r, 1, gradient);
-  const int status = positive_part(ws, r->size, gradient, gain);
-  push_forward(ws, r->count, r->size, r->frame, gain, gradient);
+  positive_part(ws, r->size, gradient, gain);
+  sandwich(ws, r->count, r->size, r->frame, gain, gradient);
   add_multiple(cells, 1, gradient, r->l1_multiplier);
-  return status;
 }
 
 /* The value of the multipliers, raised until no X gains: N'N + diag(w) >= I, so
  * adding the gradient's top eigenvalue to both is enough. */
-static int upper_bound(workspace *ws, relaxation *r, double *bound) {
+static double upper_bound(workspace *ws, relaxation *r) {
   double *gradient = TAKE(ws, double, (ptrdiff_t)r->size * r->size);
   double *values = TAKE(ws, double, r->size);
-  int status = absorb_gain(ws, r);
+  absorb_gain(ws, r);
   add_gradient(ws, r, 1, gradient);
-  status = status ? status : symmetric_eigen(ws, r->size, gradient, values);
+  check_solved(symmetric_eigen(ws, r->size, gradient, values));
   const double lift = fmax(values[0], 0);
   add_to_diagonal(r->count, lift, r->l1_multiplier);
   double largest = 0;
   for (ptrdiff_t i = 0; i < (ptrdiff_t)r->count * r->count; i++) {
     largest = fmax(largest, fabs(r->l1_multiplier[i]));
   }
-  *bound =
-      r->scale * (largest + (r->slack_count ? r->slack_multiplier + lift : 0));
-  return status;
+  return r->scale *
+         (largest + (r->slack_count ? r->slack_multiplier + lift : 0));
 }
 
-int solve_sdp_round(workspace *ws, const stein_system *system,
-                    const double *around, int round, void *solver,
-                    double *scatter) {
-  (void)around;
-  (void)round;
-  sdp_settings *settings = solver;
+/* Leaves P in `scatter`. */
+static void solve_relaxation(workspace *ws, const method_input *in,
+                             const stein_system *system, method_output *out,
+                             double *scatter) {
   relaxation r = {.p = system->p, .count = system->count};
   r.projector = scatter;
-  int status = open_relaxation(ws, system, settings, &r);
-  for (int step = 0; step < settings->solver_steps && !status; step++) {
+  open_relaxation(ws, in, system, &r);
+  for (int step = 0; step < in->solver_steps; step++) {
     const workspace_mark mark = ws->top;
-    status = step_multipliers(ws, settings->d, &r);
-    status = status ? status : step_x(ws, &r);
+    step_multipliers(ws, in->d, &r);
+    step_x(ws, &r);
     workspace_release(ws, mark);
     poll_interrupt();
   }
-  status = status ? status : lower_bound(ws, &r, settings->d, &settings->lower);
-  return status ? status : upper_bound(ws, &r, &settings->upper);
+  out->extra[0] = lower_bound(ws, &r, in->d);
+  out->extra[1] = upper_bound(ws, &r);
+}
+
+void fit_sdp(workspace *ws, const method_input *in, method_output *out) {
+  adapt_structure(ws, in, solve_relaxation, out);
 }

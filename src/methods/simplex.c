@@ -26,12 +26,11 @@ static double l1_level(ptrdiff_t n, double radius, const double *a) {
   }
 }
 
-double beyond_l1_ball(ptrdiff_t n, double radius, double *a) {
+void beyond_l1_ball(ptrdiff_t n, double radius, double *a) {
   const double level = l1_level(n, radius, a);
   for (ptrdiff_t i = 0; i < n; i++) {
     a[i] = clamp(a[i], -level, level);
   }
-  return level;
 }
 
 void project_on_capped_simplex(int n, double total, double *a) {

@@ -5,8 +5,8 @@
 #include <stddef.h>
 
 /* Replaces `a` by what is left after taking off its projection on the l1 ball:
- * its entries clipped to a common level, which is returned. */
-double beyond_l1_ball(ptrdiff_t n, double radius, double *a);
+ * its entries clipped to a common level. */
+void beyond_l1_ball(ptrdiff_t n, double radius, double *a);
 
 /* Projects on the vectors with entries from 0 to 1 that sum to `total`. */
 void project_on_capped_simplex(int n, double total, double *a);

@@ -15,17 +15,16 @@ const double *adopt_start(const method_input *in, method_output *out) {
                 sizeof(double) * (size_t)in->p * (size_t)in->d);
 }
 
-int adopt_leading(workspace *ws, int p, int d, double *scatter,
-                  method_output *out) {
+void adopt_leading(workspace *ws, int p, int d, double *scatter,
+                   method_output *out) {
   const workspace_mark mark = ws->top;
   const ptrdiff_t cells = (ptrdiff_t)d * d;
   double *cosines = TAKE(ws, double, cells);
-  const int status = symmetric_eigen(ws, p, scatter, out->values);
+  check_solved(symmetric_eigen(ws, p, scatter, out->values));
   cross_product(d, d, p, out->basis, scatter, cosines);
   out->movement = fmax(1 - dot(cells, cosines, cosines) / d, 0);
   memcpy(out->basis, scatter, sizeof(double) * (size_t)p * (size_t)d);
   workspace_release(ws, mark);
-  return status;
 }
 
 void adapted_directions(workspace *ws, int p, int d, const double *basis,

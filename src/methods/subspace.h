@@ -1,34 +1,21 @@
-/* What the classical estimators share: their input, their output, and small
- * operations on subspaces. */
+/* What the classical estimators share: small operations on subspaces. */
 #ifndef NGCA_METHODS_SUBSPACE_H
 #define NGCA_METHODS_SUBSPACE_H
 
-#include <stddef.h>
+#include "methods/methods.h"
 
-#include "core/workspace.h"
-
-typedef struct {
-  const double *y;     /* n by p, white */
-  const double *start; /* p by d, orthonormal, or NULL */
-  ptrdiff_t n;
-  int p, d, max_iter;
-} method_input;
-
-typedef struct {
-  double *basis;   /* p by d, zero at first */
-  double *values;  /* the p eigenvalues behind the basis */
-  double *extra;   /* two numbers of the method's own */
-  double movement; /* mean squared sine between the last two bases */
-  int iterations;
-} method_output;
+/* Raises an R error unless a routine of core/linalg.h returned 0. */
+static inline void check_solved(int status) {
+  check_status(status, "the estimator");
+}
 
 /* Copies in the start, if there is one, and returns it. */
 const double *adopt_start(const method_input *in, method_output *out);
 
 /* Moves the output to the d leading eigenvectors of `scatter` (p by p), which
  * is left holding all of its eigenvectors. */
-int adopt_leading(workspace *ws, int p, int d, double *scatter,
-                  method_output *out);
+void adopt_leading(workspace *ws, int p, int d, double *scatter,
+                   method_output *out);
 
 /* Unit vectors number `first` onwards (p by count). Given a p by d `basis`,
  * one in every `stride` is drawn from its span. */

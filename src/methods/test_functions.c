@@ -27,8 +27,8 @@ static void copy_rows(const method_input *in, test_pool *pool) {
   }
 }
 
-test_pool open_pool(workspace *ws, const method_input *in, int size,
-                    double least) {
+test_pool open_pool(workspace *ws, const method_input *in, double least) {
+  const int size = in->functions;
   const ptrdiff_t p = in->p;
   const int count = TEST_FAMILIES * size;
   test_pool pool = {.n = in->n, .p = in->p, .size = size, .count = count};

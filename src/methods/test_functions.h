@@ -21,8 +21,7 @@ typedef struct {
 } test_pool;
 
 /* Each family's parameters are evenly spaced, and no lower than `least`. */
-test_pool open_pool(workspace *ws, const method_input *in, int size,
-                    double least);
+test_pool open_pool(workspace *ws, const method_input *in, double least);
 
 /* Fills in the means. `energy` costs extra, so is only found on request. */
 void measure_pool(const workspace *ws, test_pool *pool, bool energy);
