@@ -2,21 +2,41 @@
 
 #include <math.h>
 
-#include "chf/transform.h"
+#include "chf/routes.h"
 #include "core/linalg.h"
 #include "core/products.h"
 #include "simd/kernels.h"
 
 static const double LARGEST_LOG_WEIGHT = 300;
 
+/* Each route's time for one point, in units of the time for one pair. */
+static double grid_cost(int d, bool exact) {
+  return pow(exact ? WIDE_WINDOW : NARROW_WINDOW, d) / 3;
+}
+
+/* By the cheapest route. Unless `exact`, the time is linear in n for any d. */
+static double *gauss_transform(workspace *ws, const point_cloud *cloud,
+                               bool exact) {
+  const int d = cloud->d;
+  const double n = (double)cloud->n;
+  double *out = TAKE(ws, double, cloud->n *(d + 1) * cloud->fields);
+  const workspace_mark mark = ws->top;
+  if (d > 0 && d <= GRID_AXES && n > grid_cost(d, exact)) {
+    transform_by_grid(ws, cloud, exact, out);
+  } else if (d > GRID_AXES && !exact && n > hermite_rank(d)) {
+    transform_by_hermite(ws, cloud, out);
+  } else {
+    const row_range all = {0, cloud->n};
+    transform_by_pairs(ws, cloud, all, all, out);
+  }
+  workspace_release(ws, mark);
+  return out;
+}
+
 chf_problem chf_problem_for(workspace *ws, ptrdiff_t n, int p, int d,
                             const double *y, bool exact) {
   double *square_norms = TAKE(ws, double, n);
-  for (ptrdiff_t j = 0; j < p; j++) {
-    for (ptrdiff_t i = 0; i < n; i++) {
-      square_norms[i] += y[i + j * n] * y[i + j * n];
-    }
-  }
+  simd->row_squares(n, p, y, n, square_norms);
   return (chf_problem){n, p, d, y, square_norms, exact};
 }
 
@@ -24,11 +44,9 @@ static void gaussian_weights(const chf_problem *problem, const double *v,
                              double *w) {
   const ptrdiff_t n = problem->n;
   const double shift = 0.5 * (problem->p - problem->d) * log(1.5);
+  simd->row_squares(n, problem->d, v, n, w);
   for (ptrdiff_t i = 0; i < n; i++) {
-    double rest = problem->square_norms[i];
-    for (ptrdiff_t k = 0; k < problem->d; k++) {
-      rest -= v[i + k * n] * v[i + k * n];
-    }
+    const double rest = problem->square_norms[i] - w[i];
     const double exponent = shift - (rest > 0 ? rest / 4 : 0);
     w[i] = exponent < LARGEST_LOG_WEIGHT ? exponent : LARGEST_LOG_WEIGHT;
   }
@@ -70,12 +88,11 @@ void chf_evaluate(workspace *ws, const chf_problem *problem, chf_point *point,
   const int d = problem->d;
   const double pairs = (double)n * (double)n;
   double *v = TAKE(ws, double, n *d);
-  double *charges = TAKE(ws, double, 2 * n);
+  double *charges = filled(ws, 2 * n, 1);
   double *a = charges + n;
   product(n, d, problem->p, problem->y, point->basis, v);
   gaussian_weights(problem, v, a);
   for (ptrdiff_t i = 0; i < n; i++) {
-    charges[i] = 1;
     a[i] = 0.5 - a[i];
   }
   const double *density =
@@ -106,10 +123,7 @@ void chf_evaluate(workspace *ws, const chf_problem *problem, chf_point *point,
 /* h(v) = E K(v - V) (v - 2 V) = -v S - 2 grad S. */
 void chf_moments(workspace *ws, ptrdiff_t n, int d, const double *v, double *h,
                  double *curvature) {
-  double *ones = TAKE(ws, double, n);
-  for (ptrdiff_t i = 0; i < n; i++) {
-    ones[i] = 1;
-  }
+  const double *ones = filled(ws, n, 1);
   double *density =
       gauss_transform(ws, &(point_cloud){n, d, 1, v, ones}, false);
   const double others = (double)n - 1;

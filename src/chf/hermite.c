@@ -5,7 +5,6 @@
  * standard Gaussian. Products of total degree up to a limit are kept, so the
  * approximate kernel is still unchanged by rotations. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "chf/routes.h"
@@ -36,61 +35,43 @@ static int largest_degree(int d) {
 
 double hermite_rank(int d) { return count_terms(d, largest_degree(d)); }
 
-/* Term t is term parent[t] times the polynomial numbered factor[t]. Its powers
- * on the d axes are a string, of digits counted from 1, in sorted order. */
+/* Term t is term parent[t] times the polynomial numbered factor[t]. Terms come
+ * in order of degree, and the first `inner` are below the limit. */
 typedef struct {
   int d, degree;
-  ptrdiff_t count;
+  ptrdiff_t count, inner;
   ptrdiff_t *parent, *factor;
-  char *powers;
+  int *powers;       /* d by count */
+  ptrdiff_t *raised; /* d by inner: the term with that axis's power one up */
 } term_table;
 
-static char *powers_of(const term_table *terms, ptrdiff_t term) {
-  return terms->powers + term * (terms->d + 1);
-}
-
-static int compare_powers(const void *a, const void *b) { return strcmp(a, b); }
-
-static ptrdiff_t find_term(const term_table *terms, const char *powers) {
-  const char *found = bsearch(powers, terms->powers, terms->count, terms->d + 1,
-                              compare_powers);
-  return (found - terms->powers) / (terms->d + 1);
-}
-
-/* Counts up like an odometer whose digits may add up to the degree at most. */
-static void add_term(term_table *terms) {
-  char *powers = powers_of(terms, terms->count);
-  memcpy(powers, powers_of(terms, terms->count - 1), terms->d);
-  int degree = 0;
-  int last_used = 0;
-  for (int axis = 0; axis < terms->d; axis++) {
-    degree += powers[axis] - 1;
-    last_used = powers[axis] > 1 ? axis : last_used;
-  }
-  int axis = terms->d - 1;
-  if (degree == terms->degree) {
-    powers[last_used] = 1;
-    axis = last_used - 1;
-  }
-  const int power = (unsigned char)powers[axis];
-  powers[axis] = 1;
-  terms->parent[terms->count] = find_term(terms, powers);
-  terms->factor[terms->count] = power + (ptrdiff_t)axis * (terms->degree + 1);
-  powers[axis] = (char)(1 + power);
-  terms->count++;
-}
-
+/* Each term is made once, by raising its last axis in the term `lower`. Raising
+ * an earlier axis commutes with that, and so leads to a term already made. */
 static term_table list_terms(workspace *ws, int d) {
+  term_table terms = {.d = d, .degree = largest_degree(d), .count = 1};
   const ptrdiff_t rank = (ptrdiff_t)hermite_rank(d);
-  term_table terms = {d,
-                      largest_degree(d),
-                      1,
-                      TAKE(ws, ptrdiff_t, rank),
-                      TAKE(ws, ptrdiff_t, rank),
-                      TAKE(ws, char, rank *(d + 1))};
-  memset(terms.powers, 1, d);
-  while (terms.count < rank) {
-    add_term(&terms);
+  terms.inner = (ptrdiff_t)count_terms(d, terms.degree - 1);
+  terms.parent = TAKE(ws, ptrdiff_t, rank);
+  terms.factor = TAKE(ws, ptrdiff_t, rank);
+  terms.powers = TAKE(ws, int, rank *d);
+  terms.raised = TAKE(ws, ptrdiff_t, terms.inner * d);
+  ptrdiff_t *lower = TAKE(ws, ptrdiff_t, rank);
+  for (ptrdiff_t t = 0; t < terms.inner; t++) {
+    const ptrdiff_t last = terms.factor[t] / (terms.degree + 1);
+    for (ptrdiff_t axis = 0; axis < last; axis++) {
+      const ptrdiff_t sibling = terms.raised[axis + lower[t] * d];
+      terms.raised[axis + t * d] = terms.raised[last + sibling * d];
+    }
+    for (ptrdiff_t axis = last; axis < d; axis++) {
+      const ptrdiff_t made = terms.count++;
+      int *powers = terms.powers + made * d;
+      memcpy(powers, terms.powers + t * d, sizeof(int) * (size_t)d);
+      powers[axis]++;
+      lower[made] = t;
+      terms.raised[axis + t * d] = made;
+      terms.parent[made] = axis == last ? terms.parent[t] : t;
+      terms.factor[made] = powers[axis] + axis * (terms.degree + 1);
+    }
   }
   return terms;
 }
@@ -157,28 +138,22 @@ static void add_moments(void *data, ptrdiff_t part, int worker) {
 
 /* The terms' weights in the value and in each slope, by the rule
  * f_k' = sqrt(k (1 - r^2)) f_(k - 1) - (1 - r) a f_k, less its second part. */
-static void weigh_terms(workspace *ws, hermite_job *job) {
+static void weigh_terms(const hermite_job *job) {
   const term_table *terms = &job->terms;
   const int d = terms->d;
   const ptrdiff_t rank = terms->count;
   const int fields = job->cloud->fields;
-  char *lowered = TAKE(ws, char, d + 1);
   for (ptrdiff_t i = 0; i < rank * fields * MAX_PARTS; i++) {
     job->weights[i % rank + i / rank % fields * rank * (d + 1)] +=
         job->moments[i];
   }
-  for (ptrdiff_t t = 0; t < rank; t++) {
-    for (ptrdiff_t axis = 0; axis < d; axis++) {
-      memcpy(lowered, powers_of(terms, t), d);
-      const int power = (unsigned char)--lowered[axis];
-      if (power == 0) {
-        continue;
-      }
-      const ptrdiff_t lower = find_term(terms, lowered);
-      for (ptrdiff_t f = 0; f < fields; f++) {
-        double *weights = job->weights + f * rank * (d + 1);
-        weights[lower + (axis + 1) * rank] =
-            sqrt(power * (1 - DECAY * DECAY)) * weights[t];
+  for (ptrdiff_t f = 0; f < fields; f++) {
+    double *weights = job->weights + f * rank * (d + 1);
+    for (ptrdiff_t t = 0; t < terms->inner; t++) {
+      for (ptrdiff_t axis = 0, at = t * d; axis < d; axis++, at++) {
+        const double factor = (terms->powers[at] + 1) * (1 - DECAY * DECAY);
+        weights[t + (axis + 1) * rank] =
+            sqrt(factor) * weights[terms->raised[at]];
       }
     }
   }
@@ -194,15 +169,7 @@ static void read_block(void *data, ptrdiff_t task, int worker) {
   simd->multiply_d(rows, width * cloud->fields, job->terms.count,
                    evaluate_terms(job, block, worker), rows, job->weights, 1,
                    job->terms.count, job->out + block.first, n, false);
-  for (ptrdiff_t f = 0; f < cloud->fields; f++) {
-    double *value = job->out + f * width * n;
-    for (ptrdiff_t axis = 0; axis < cloud->d; axis++) {
-      for (ptrdiff_t i = block.first; i < block.end; i++) {
-        value[i + (axis + 1) * n] -=
-            (1 - DECAY) * cloud->points[i + axis * n] * value[i];
-      }
-    }
-  }
+  finish_gradients(cloud, block, 1 - DECAY, job->out);
 }
 
 void transform_by_hermite(workspace *ws, const point_cloud *cloud,
@@ -223,6 +190,6 @@ void transform_by_hermite(workspace *ws, const point_cloud *cloud,
     run_tasks(ws, add_moments, &job, MAX_PARTS, flops * BLOCKS_A_PART);
     poll_interrupt();
   }
-  weigh_terms(ws, &job);
+  weigh_terms(&job);
   run_tasks(ws, read_block, &job, blocks, flops * (double)d);
 }

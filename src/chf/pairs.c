@@ -40,6 +40,20 @@ static void sum_over_pairs(workspace *ws, pair_job *job) {
                 (double)(job->sources.end - job->sources.first));
 }
 
+void finish_gradients(const point_cloud *cloud, row_range rows, double rate,
+                      double *out) {
+  const ptrdiff_t n = cloud->n;
+  for (ptrdiff_t f = 0; f < cloud->fields; f++) {
+    double *value = out + f * (cloud->d + 1) * n;
+    for (ptrdiff_t axis = 0; axis < cloud->d; axis++) {
+      for (ptrdiff_t i = rows.first; i < rows.end; i++) {
+        value[i + (axis + 1) * n] -=
+            rate * cloud->points[i + axis * n] * value[i];
+      }
+    }
+  }
+}
+
 /* The gradient at a_i is the sum of c_j K a_j, less a_i times that of c_j K. */
 void transform_by_pairs(workspace *ws, const point_cloud *cloud,
                         row_range targets, row_range sources, double *out) {
@@ -58,23 +72,12 @@ void transform_by_pairs(workspace *ws, const point_cloud *cloud,
   }
   moments.charges = columns;
   sum_over_pairs(ws, &(pair_job){&moments, targets, sources, out});
-  for (ptrdiff_t f = 0; f < cloud->fields; f++) {
-    double *value = out + f * width * n;
-    for (ptrdiff_t axis = 0; axis < cloud->d; axis++) {
-      for (ptrdiff_t i = targets.first; i < targets.end; i++) {
-        value[i + (axis + 1) * n] -= value[i] * cloud->points[i + axis * n];
-      }
-    }
-  }
+  finish_gradients(cloud, targets, 1, out);
 }
 
 double mean_kernel(workspace *ws, ptrdiff_t n, int d, const double *points) {
-  double *ones = TAKE(ws, double, n);
   double *sums = TAKE(ws, double, n);
-  for (ptrdiff_t i = 0; i < n; i++) {
-    ones[i] = 1;
-  }
-  const point_cloud cloud = {n, d, 1, points, ones};
+  const point_cloud cloud = {n, d, 1, points, filled(ws, n, 1)};
   sum_over_pairs(ws, &(pair_job){&cloud, {0, n}, {0, n}, sums});
   long double total = 0;
   for (ptrdiff_t i = 0; i < n; i++) {

@@ -1,4 +1,6 @@
-/* The routes to the Gauss transform of transform.h. Each takes `out` zeroed. */
+/* Routes to the Gauss transform: at each point a_i, and for each field of
+ * charges c, the sum over j of c_j K(a_i - a_j) and its gradient in a_i, where
+ * K(u) = exp(-|u|^2 / 2). Each takes `out`, n by (1 + d) by fields, zeroed. */
 #ifndef NGCA_ROUTES_H
 #define NGCA_ROUTES_H
 
@@ -22,6 +24,10 @@ static inline ptrdiff_t count_blocks(ptrdiff_t length, ptrdiff_t n) {
 /* The part of the transform at `targets` that is due to `sources`. */
 void transform_by_pairs(workspace *ws, const point_cloud *cloud,
                         row_range targets, row_range sources, double *out);
+
+/* Takes `rate` times a_i times the value off each gradient in `rows`. */
+void finish_gradients(const point_cloud *cloud, row_range rows, double rate,
+                      double *out);
 
 /* The mean of K over all pairs of points. */
 double mean_kernel(workspace *ws, ptrdiff_t n, int d, const double *points);
