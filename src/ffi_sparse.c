@@ -51,10 +51,9 @@ SEXP ffi_climb_sets(SEXP x, SEXP sets, SEXP directions, SEXP scan, SEXP index,
 SEXP ffi_extend_sets(SEXP x, SEXP sets, SEXP directions, SEXP index,
                      SEXP threads) {
   const set_pursuit pursuit = pursuit_of(x, sets, index);
-  SEXP holder = PROTECT(Rf_allocVector(VECSXP, 1));
+  SEXP additions = PROTECT(zero_matrix(2, Rf_ncols(sets)));
   workspace ws = workspace_for(threads);
-  extend_sets(&ws, &pursuit, REAL(directions),
-              new_matrix_in(holder, 0, 2, Rf_ncols(sets)));
+  extend_sets(&ws, &pursuit, REAL(directions), REAL(additions));
   UNPROTECT(1);
-  return VECTOR_ELT(holder, 0);
+  return additions;
 }

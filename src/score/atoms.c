@@ -170,7 +170,7 @@ static moments atom_moments(workspace *ws, const sample *s,
   for (ptrdiff_t a = 0; a < m; a++) {
     means[a] = slope_gram[a * m] / k;
   }
-  sweep_out(ws, m, free, gram, means, 1);
+  sweep_out(ws, m, free, gram, means);
   const int count = list->count;
   const ptrdiff_t cells = (ptrdiff_t)count * count;
   const moments result = {TAKE(ws, double, cells), means + free,

@@ -5,8 +5,8 @@
 
 #include "core/linalg.h"
 
-double *sweep_out(workspace *ws, int m, int free, double *gram, double *slopes,
-                  int columns) {
+double *sweep_out(workspace *ws, int m, int free, double *gram,
+                  double *slopes) {
   double *square = TAKE(ws, double, (ptrdiff_t)free *free);
   double *coefficients = TAKE(ws, double, (ptrdiff_t)free *m);
   for (ptrdiff_t j = 0; j < m; j++) {
@@ -22,9 +22,7 @@ double *sweep_out(workspace *ws, int m, int free, double *gram, double *slopes,
     for (ptrdiff_t j = free; j < m; j++) {
       gram[i + j * m] -= dot(free, coefficients + i * free, gram + j * m);
     }
-    for (ptrdiff_t j = 0; j < columns; j++) {
-      slopes[i + j * m] -= dot(free, coefficients + i * free, slopes + j * m);
-    }
+    slopes[i] -= dot(free, coefficients + i * free, slopes);
   }
   return coefficients;
 }

@@ -7,10 +7,9 @@
 #include "core/workspace.h"
 
 /* Takes the first `free` of m functions out of the rest, by least squares: the
- * later rows and columns of `gram`, and of `slopes` (m by `columns`), become
+ * later rows and columns of `gram`, and of `slopes`, become
  * those of the residuals. Returns the coefficients, `free` by m. */
-double *sweep_out(workspace *ws, int m, int free, double *gram, double *slopes,
-                  int columns);
+double *sweep_out(workspace *ws, int m, int free, double *gram, double *slopes);
 
 /* Minimises w' gram w / 2 - w' gains over w >= 0. */
 void nonnegative_weights(workspace *ws, int m, const double *gram,

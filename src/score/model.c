@@ -35,10 +35,12 @@ static rows fair_rows(workspace *ws, const sample *s) {
   return fair;
 }
 
+/* The evidence above which two axes get a joint term. */
+static const double DEPENDENT_NATS = 4;
+
 /* Labels the axes so that dependent ones share a label. */
 static int *dependent_groups(workspace *ws, const rows *u) {
   const int d = u->p;
-  const double enough = 4;
   int *group = TAKE(ws, int, d);
   for (int j = 0; j < d; j++) {
     group[j] = j;
@@ -56,7 +58,7 @@ static int *dependent_groups(workspace *ws, const rows *u) {
         add_dependence(&f, column_of(u, b), &none, &v, scratch.x,
                        column_of(&scratch, 1));
       }
-      for (int j = 0; j < d && v.evidence > enough; j++) {
+      for (int j = 0; j < d && v.evidence > DEPENDENT_NATS; j++) {
         group[j] = group[j] == label ? group[a] : group[j];
       }
     }
@@ -163,7 +165,7 @@ static void weigh_axis(workspace *ws, const sample *s, const field *fields,
                        optimism_charge(t) * t->optimism[j];
   }
   double *gram = weighted_products(ws, s, &values, &values);
-  const double *linear = sweep_out(ws, m, free, gram, slopes, 1);
+  const double *linear = sweep_out(ws, m, free, gram, slopes);
   double *reduced = TAKE(ws, double, (ptrdiff_t)count *count);
   double *w = TAKE(ws, double, count);
   for (ptrdiff_t b = 0; b < count; b++) {

@@ -29,10 +29,7 @@ typedef struct {
 static set_view *open_views(workspace *ws, const set_pursuit *pursuit) {
   const ptrdiff_t n = pursuit->n;
   set_view *views = TAKE(ws, set_view, ws->threads);
-  double *ones = TAKE(ws, double, n);
-  for (ptrdiff_t i = 0; i < n; i++) {
-    ones[i] = 1;
-  }
+  const double *ones = filled(ws, n, 1);
   for (int worker = 0; worker < ws->threads; worker++) {
     views[worker] =
         (set_view){.pursuit = pursuit,
