@@ -27,12 +27,11 @@ biplot.ngca <- function(x, group = NULL, components = NULL,
                         col = NULL, pch = NULL, ...) {
   x <- current_fit(x)
   if (x$d == 0L) abort("The fit has no components, so it has no biplot.")
-  if (is.null(components)) components <- seq_len(min(x$d, 2L))
-  components <- check_components(components, x$d)
+  components <- check_components(components, x$d, shown = 2L)
   if (length(components) > 2L) abort("A biplot shows one or two `components`.")
   arrows <- check_choice(arrows, names(arrow_labels))
   all_tips <- variable_arrows(x, arrows)[, components, drop = FALSE]
-  tips <- longest_arrows(all_tips, check_count(top))
+  tips <- all_tips[longest_arrows(all_tips, check_count(top)), , drop = FALSE]
   if (length(components) == 1L) {
     plot_weights(tips, arrow_labels[[arrows]], ...)
   } else {
@@ -58,19 +57,23 @@ variable_arrows <- function(fit, arrows) {
   tips
 }
 
+# The rows of the `top` longest arrows.
 longest_arrows <- function(tips, top) {
   length <- rowSums(tips^2)
-  kept <- order(-length)[seq_len(min(top, sum(length > 0)))]
-  tips[kept, , drop = FALSE]
+  order(-length)[seq_len(min(top, sum(length > 0)))]
 }
 
-plot_weights <- function(tips, what, xlim = range(0, tips),
+# `ends`, if given, has each variable's interval in a column.
+plot_weights <- function(tips, what, ends = NULL, xlim = range(0, tips, ends),
                          xlab = paste(what, colnames(tips)), ...) {
-  tips <- tips[order(tips), , drop = FALSE]
+  rank <- order(tips)
   graphics::dotchart(
-    tips[, 1L], rownames(tips),
+    tips[rank, 1L], rownames(tips)[rank],
     xlim = xlim, pch = 16L, xlab = xlab, ...
   )
+  if (!is.null(ends)) {
+    graphics::segments(ends[1L, rank], seq_along(rank), ends[2L, rank], lwd = 2)
+  }
   graphics::abline(v = 0, lty = 2L, col = "grey40")
 }
 
@@ -97,14 +100,10 @@ plot_arrows <- function(scores, groups, tips, xlim = NULL, ylim = NULL,
     length = 0.07, angle = 20, lwd = 1.3, col = "grey10"
   )
   draw_labels(ends, rownames(tips), frame)
-  arrow_axis(3L, frame$x, frame$y[[2L]], stretch)
-  arrow_axis(4L, frame$y, frame$x[[2L]], stretch)
+  frame_axis(3L, frame$x, stretch, pos = frame$y[[2L]], col.axis = "grey40")
+  frame_axis(4L, frame$y, stretch, pos = frame$x[[2L]], col.axis = "grey40")
   label_frame(frame, xlab, ylab, ...)
   draw_legend(groups, frame$x[[2L]] + graphics::xinch(axis_room), frame$y[[2L]])
-}
-
-arrow_axis <- function(side, limits, pos, stretch) {
-  frame_axis(side, limits, stretch, pos = pos, col.axis = "grey40")
 }
 
 # Labels just beyond the tips of arrows from the origin, inside the frame and

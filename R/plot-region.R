@@ -55,15 +55,11 @@ region_ellipses <- function(region, components = NULL, top = 12L) {
   fit <- current_fit(region$fit)
   check_drawable(region)
   if (fit$d == 0L) abort("The fit has no components to draw.")
-  if (is.null(components)) components <- seq_len(min(fit$d, 2L))
-  components <- check_components(components, fit$d)
+  components <- check_components(components, fit$d, shown = 2L)
   if (length(components) > 2L) abort("A plot shows one or two `components`.")
   tips <- variable_arrows(fit, "coefficients")[, components, drop = FALSE]
-  labels <- rownames(tips)
-  rownames(tips) <- seq_along(labels)
-  tips <- longest_arrows(tips, check_count(top))
-  shown <- as.integer(rownames(tips))
-  rownames(tips) <- labels[shown]
+  shown <- longest_arrows(tips, check_count(top))
+  tips <- tips[shown, , drop = FALSE]
   loadings <- standardised_whitener(fit)[shown, , drop = FALSE]
   centres <- loadings %*% region$centre[, components, drop = FALSE]
   unit <- if (ncol(tips) == 1L) cbind(c(-1, 1)) else circle_points(73L)
@@ -84,25 +80,15 @@ standardised_whitener <- function(fit) {
   fit$whitener * variable_sd(fit)
 }
 
-circle_points <- function(count) {
-  angle <- seq(0, 2 * pi, length.out = count)
-  cbind(cos(angle), sin(angle))
-}
+circle_points <- function(count) on_circle(seq(0, 2 * pi, length.out = count))
 
 coefficient_label <- function(tips, k) {
   paste(arrow_labels[["coefficients"]], colnames(tips)[[k]])
 }
 
-plot_intervals <- function(shapes, xlab = coefficient_label(shapes$tips, 1L),
-                           ...) {
-  rank <- order(shapes$tips)
-  ends <- do.call(cbind, shapes$outlines[rank])
-  graphics::dotchart(
-    shapes$tips[rank, 1L], rownames(shapes$tips)[rank],
-    xlim = range(0, ends, shapes$tips), pch = 16L, xlab = xlab, ...
-  )
-  graphics::segments(ends[1L, ], seq_along(rank), ends[2L, ], lwd = 2)
-  graphics::abline(v = 0, lty = 2L, col = "grey40")
+plot_intervals <- function(shapes, ...) {
+  ends <- do.call(cbind, shapes$outlines)
+  plot_weights(shapes$tips, arrow_labels[["coefficients"]], ends, ...)
 }
 
 draw_outline <- function(points, col = group_colours(1L)) {

@@ -107,9 +107,10 @@ sample_scores <- function(fit) {
   scores
 }
 
-check_components <- function(components, d) {
+# By default the first `shown`.
+check_components <- function(components, d, shown = 6L) {
   if (is.null(components)) {
-    return(seq_len(min(d, 6L)))
+    return(seq_len(min(d, shown)))
   }
   valid <- is.numeric(components) && all(components %in% seq_len(d))
   if (!valid || length(components) == 0L || anyDuplicated(components)) {
