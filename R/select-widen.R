@@ -43,7 +43,7 @@ widened_sets <- function(x, variables, scores, count) {
   lapply(rest$variables[utils::head(best, count)], function(j) c(variables, j))
 }
 
-# The evidence for `d` components inside a set, less the price of its variables.
+# The evidence for `d` components inside a set, less log(p) for each variable.
 set_worth <- function(variables, x, d, control) {
   white <- whiten_again(x[, variables, drop = FALSE], control$threads)
   if (ncol(white$y) < d) {

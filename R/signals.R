@@ -17,13 +17,13 @@ with_random_angle <- function(radius) {
 }
 
 # Adds Gaussian noise to centres of a known variance, and standardises.
-blurred <- function(centres, variance, sd = 1) {
+with_noise <- function(centres, variance, sd = 1) {
   centres <- matrix(centres, ncol = 2L)
   (centres + sd * gaussian_matrix(nrow(centres), 2L)) / sqrt(variance + sd^2)
 }
 
 named_signals <- list(
-  mixture = function(n) blurred(3 * random_signs(2 * n), 9),
+  mixture = function(n) with_noise(3 * random_signs(2 * n), 9),
   super = function(n) with_random_angle(stats::rgamma(n, 2) / sqrt(3)),
   sub = function(n) with_random_angle(2 * sqrt(stats::runif(n))),
   super_sub = function(n) {
@@ -36,13 +36,13 @@ named_signals <- list(
   t5 = function(n) matrix(stats::rt(2 * n, 5) * sqrt(3 / 5), n),
   clusters = function(n) {
     corner <- sample.int(3L, n, replace = TRUE)
-    blurred(2.5 * on_circle(2 * pi * corner / 3), 2.5^2 / 2)
+    with_noise(2.5 * on_circle(2 * pi * corner / 3), 2.5^2 / 2)
   },
   no_kurtosis = function(n) {
     # A Bernoulli variable with variance 1/6 has no excess kurtosis.
     chance <- 1 / 2 - sqrt(1 / 12)
-    blurred(4 * ((stats::runif(2 * n) < chance) - chance), 16 / 6)
+    with_noise(4 * ((stats::runif(2 * n) < chance) - chance), 16 / 6)
   },
-  ring = function(n) blurred(with_random_angle(rep(1, n)), 1 / 2, sd = 0.2),
+  ring = function(n) with_noise(with_random_angle(rep(1, n)), 1 / 2, sd = 0.2),
   exponential = function(n) matrix(stats::rexp(2 * n) - 1, n)
 )

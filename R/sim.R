@@ -111,7 +111,7 @@ random_mixing <- function(p) {
   product(left, 10^seq(-0.5, 0.5, length.out = p) * right)
 }
 
-# Proposition 1.2.7: full noise is a blur of the signal plus an independent
+# Proposition 1.2.7: full noise is noise added to the signal plus an independent
 # rest. The split is orthogonal in the coordinates where the noise is white.
 split_noise <- function(loadings, noise) {
   root <- covariance_root(noise, ncol(loadings), "noise")

@@ -37,7 +37,7 @@ static double edge_of(const float *x, ptrdiff_t n, float side) {
 
 enum { WALL_WIDTHS = 10 };
 
-/* Exponential walls of every width that enough rows can speak for. Their
+/* Exponential walls of every width that has enough rows within it. Their
  * positive sums also give the score of a gamma or lognormal law. */
 static void add_edges(atom_sum *list, const sample *s, const float *x,
                       float side, double error_variance, double widest) {

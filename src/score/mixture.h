@@ -7,7 +7,7 @@
 
 enum { MIXTURE_RUNGS = 9 };
 
-/* Fits ever larger mixtures while they pay for their parameters. Puts those
+/* Fits ever larger mixtures while AIC improves. Puts those
  * in `terms`, which has room for MIXTURE_RUNGS, and returns how many. */
 int fit_mixtures(workspace *ws, const sample *s, term *terms);
 

@@ -128,8 +128,8 @@ static int place_in(const term *t, int axis) {
   return -1;
 }
 
-/* A profile's lasso has already paid part of its optimism, while the formula
- * for a mixture leaves out the overlap of its components. */
+/* A profile's lasso has already taken off part of its optimism, while the
+ * formula for a mixture leaves out the overlap of its components. */
 static double optimism_charge(const term *t) {
   return t->kind == MIXTURE ? 1.8 : 0.5;
 }

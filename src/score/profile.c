@@ -49,8 +49,9 @@ static rows sum_atoms(workspace *ws, const float *atoms, int count,
   return sum;
 }
 
-/* One scoring step for the centre and shape of an elliptical law. A sharp rim
- * needs them more exactly than the mean and covariance give them. */
+/* One scoring step for the centre and shape of an elliptical law. An error e in
+ * either widens an edge in the radius by about e, and the mean and covariance
+ * leave e at n^(-1/2). */
 static void make_spherical(workspace *ws, const sample *s, const polar *form,
                            const atom_sum *fit, float *map) {
   const int k = s->u.p;
@@ -90,7 +91,7 @@ static atom_sum fit_radial(workspace *ws, const sample *s, float *map) {
   for (int j = 0; j < k; j++) {
     map[j + j * (k + 1)] = 1;
   }
-  /* Weights mark a densely sampled rim, which takes longer to bring in focus.
+  /* Weights mark a densely sampled rim, whose shape takes more steps to settle.
    */
   const int most =
       s->size < (double)s->u.n ? 4 * MOST_ROUNDINGS : MOST_ROUNDINGS;
