@@ -59,3 +59,24 @@ fastica_steps <- function(y, w, h, steps) {
 low_rank_scatter <- function(matrices, basis) {
   Reduce(`+`, lapply(matrices, function(m) tcrossprod(m %*% basis)))
 }
+
+# SNGCA's U and G in the first round, after one FastICA step.
+plain_system <- function(y, size) {
+  p <- ncol(y)
+  columns <- mapply(function(h, w) {
+    w <- fastica_steps(y, c(w), h, 1)
+    z <- drop(y %*% w)
+    line <- stats::lm(h$value(z) ~ z)
+    value <- stats::residuals(line)
+    gradient <- outer(h$slope(z) - stats::coef(line)[["z"]], w)
+    c(colMeans(gradient), colMeans(y * value)) /
+      sqrt(sum((y * value - gradient)^2) / nrow(y))
+  }, plain_pool(size, 0.5), asplit(quasi_directions(p, 4 * size), 2))
+  list(u = unname(columns[1:p, ]), g = unname(columns[-(1:p), ]))
+}
+
+# The matrix behind a fit with d = p - 1, which has all its eigenvectors.
+fitted_scatter <- function(fit) {
+  axes <- cbind(fit$basis, complement(fit$basis))
+  axes %*% (fit$details$eigenvalues * t(axes))
+}

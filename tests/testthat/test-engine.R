@@ -15,13 +15,42 @@ test_that("every kernel variant multiplies matrices of any shape", {
   }
 })
 
-test_that("every kernel variant has accurate exp, sine and cosine", {
-  x <- seq(-290, 290, length.out = 10007)
+test_that("every kernel variant has an accurate exp", {
+  # For two points on the pairwise route, h at the origin is -2 t exp(-t^2 / 2).
+  t <- sqrt(2 * seq(0.001, 290, length.out = 1009))
+  at_origin <- function(t) {
+    .Call(C_chf_moments, rbind(0, c(t, 0, 0, 0)), 1L)$h[[1]]
+  }
   for (variant in kernel_variants()) {
-    got <- with_kernels(variant, .Call(C_elementary, x))
-    expect_lt(max(abs(got$exp / exp(x) - 1)), 2e-15)
-    expect_lt(max(abs(got$sin - sin(x))), 2e-15)
-    expect_lt(max(abs(got$cos - cos(x))), 2e-15)
+    got <- with_kernels(variant, vapply(t, at_origin, 0))
+    expect_lt(max(abs(got / (-2 * t * exp(-t^2 / 2)) - 1)), 2e-15)
+  }
+})
+
+test_that("every kernel variant has accurate sines and cosines", {
+  set.seed(2)
+  y <- small_white(101, 3)
+  weighted_hessian <- function(t) {
+    wave <- drop(exp(1i * y %*% t))
+    centre <- colSums(wave * y) / sum(wave)
+    spread <- crossprod(y, wave * y) / sum(wave) - outer(centre, centre)
+    Mod(mean(wave)) * (diag(3) - spread)
+  }
+  start <- diag(1, 3, 1)
+  # With d = 1 the points are at 0.8 times the radius, on either side.
+  for (radius in c(1.25, 10, 100)) {
+    hessian <- weighted_hessian(0.8 * radius * start)
+    scatter <- low_rank_scatter(list(Re(hessian), Im(hessian)), start)
+    for (variant in kernel_variants()) {
+      fit <- with_kernels(variant, raw_fit(
+        "hessian", y, 1,
+        points = 1, radius = radius, max_iter = 1, start = start
+      ))
+      expect_equal(
+        fit$details$eigenvalues, eigen(scatter)$values,
+        tolerance = 1e-12
+      )
+    }
   }
 })
 

@@ -1,33 +1,43 @@
-relax <- function(u, g, d, delta, steps) {
-  .Call(C_solve_relaxation, u, g, d, list(delta = delta, solver_steps = steps))
+relax <- function(y, delta, steps) {
+  raw_fit(
+    "sdp", y, 1,
+    functions = 3, steps = 1, delta = delta, solver_steps = steps, max_iter = 1
+  )
 }
 
 test_that("the bounds always hold the saddle value, and close on it", {
   set.seed(1)
-  u <- gaussian_matrix(3, 10)
-  g <- gaussian_matrix(3, 10)
-  values <- vapply(c(0, 0.3, 100), function(delta) {
-    solved <- relax(u, g, 1L, delta, 10000L)
-    expect_equal(solved$lower, solved$upper, tolerance = 2e-3)
-    spectrum <- eigen(solved$projector)$values
-    expect_equal(sum(spectrum), 1)
-    expect_true(all(abs(spectrum - 0.5) <= 0.5 + 1e-10))
+  y <- small_white(p = 3)
+  values <- vapply(c(0, 0.01, 100), function(delta) {
+    solved <- relax(y, delta, 10000L)$details
+    expect_lt(abs(solved$duality_gap), 2e-3)
+    expect_equal(sum(solved$eigenvalues), 1)
+    expect_true(all(abs(solved$eigenvalues - 0.5) <= 0.5 + 1e-10))
     for (steps in c(1L, 10L, 100L)) {
-      early <- relax(u, g, 1L, delta, steps)
-      expect_lte(early$lower, solved$upper + 1e-10)
-      expect_gte(early$upper, solved$lower - 1e-10)
+      early <- relax(y, delta, steps)$details$bounds
+      expect_lte(early[["lower"]], solved$bounds[["upper"]] + 1e-10)
+      expect_gte(early[["upper"]], solved$bounds[["lower"]] - 1e-10)
     }
-    solved$lower
+    solved$bounds[["lower"]]
   }, 0)
   expect_true(all(diff(values) > 0))
 })
 
-test_that("a problem solved by hand gives its value", {
-  # With ample slack, P minimises max(4 (1 - P11), 1 - P22) at trace 1.
-  u <- cbind(c(2, 0), c(0, 1), 0, 0)
-  solved <- relax(u, rbind(1:4, c(1, 0, 1, 0)), 1L, 100, 5000L)
-  expect_equal(c(solved$lower, solved$upper), c(0.8, 0.8), tolerance = 1e-4)
-  expect_equal(diag(solved$projector), c(0.8, 0.2), tolerance = 1e-4)
+test_that("with ample slack the value is that of a direct search", {
+  # The best Z is then one diagonal entry, so P minimises max u'(I - P)u over
+  # U's columns. With p = 2, the feasible P form a disc.
+  set.seed(3)
+  y <- small_white(p = 2)
+  u <- plain_system(y, 3)$u
+  worst <- function(projector) max(colSums(u * (u - projector %*% u)))
+  least <- function(f, limit) optimize(f, c(-limit, limit), tol = 1e-9)[[2]]
+  value <- least(function(a) {
+    chord <- function(b) worst(matrix(c(1 + a, b, b, 1 - a), 2) / 2)
+    least(chord, sqrt(1 - a^2))
+  }, 1)
+  solved <- relax(y, 100, 10000L)
+  found <- c(solved$details$bounds, worst(fitted_scatter(solved)))
+  expect_lt(max(abs(found / value - 1)), 1e-3)
 })
 
 test_that("the fit reports a gap that more steps close", {

@@ -1,44 +1,93 @@
-test_that("U and G agree with a plain version", {
+l1_ball <- function(v) {
+  sizes <- sort(abs(v), decreasing = TRUE)
+  level <- max(0, (cumsum(sizes) - 1) / seq_along(v))
+  sign(v) * pmax(abs(v) - level, 0)
+}
+
+# ADMM for one probe, with the matrices written out.
+plain_projection <- function(probe, system, steps) {
+  null <- tcrossprod(complement(t(system$g)))
+  a <- system$u %*% null
+  a <- a / sqrt(max(colSums(a^2)))
+  inverse <- solve(diag(ncol(a)) + crossprod(a))
+  z <- excess <- numeric(ncol(a))
+  for (step in seq_len(steps)) {
+    weights <- drop(inverse %*% (crossprod(a, probe) + null %*% (z - excess)))
+    z <- l1_ball(weights + excess)
+    excess <- excess + weights - z
+  }
+  weights
+}
+
+plain_ellipsoid <- function(vectors) {
+  p <- nrow(vectors)
+  weights <- rep(1 / ncol(vectors), ncol(vectors))
+  repeat {
+    shape <- vectors %*% (weights * t(vectors))
+    reach <- mahalanobis(t(vectors), numeric(p), shape)
+    if (max(reach) <= 1.05 * p) {
+      return(shape)
+    }
+    share <- (max(reach) / p - 1) / (max(reach) - 1)
+    weights <- (1 - share) * weights + share * (reach == max(reach))
+  }
+}
+
+first_probes <- function(p, count) quasi_directions(p, count, 65536L)
+
+first_ellipsoid <- function(y, size, probes, solver_steps) {
+  fitted_scatter(raw_fit(
+    "sngca", y, ncol(y) - 1,
+    functions = size, probes = probes, steps = 1, solver_steps = solver_steps,
+    max_iter = 1
+  ))
+}
+
+test_that("one round agrees with a plain version", {
   set.seed(1)
   y <- small_white()
-  columns <- mapply(function(h, w) {
-    w <- fastica_steps(y, c(w), h, 1)
-    z <- drop(y %*% w)
-    line <- lm(h$value(z) ~ z)
-    value <- residuals(line)
-    gradient <- outer(h$slope(z) - coef(line)[["z"]], w)
-    c(colMeans(gradient), colMeans(y * value)) /
-      sqrt(sum((y * value - gradient)^2) / nrow(y))
-  }, plain_pool(3, 0.5), asplit(quasi_directions(4, 12), 2))
-  system <- .Call(C_stein_matrices, y, 3L, 1L)
-  expect_equal(rbind(system$u, system$g), unname(columns), tolerance = 1e-4)
+  system <- plain_system(y, 3)
+  for (steps in c(1, 60)) {
+    weights <- apply(first_probes(4, 9), 2, plain_projection, system, steps)
+    expected <- plain_ellipsoid(system$u %*% weights)
+    got <- first_ellipsoid(y, 3, 9, steps)
+    expect_lt(norm(got - expected) / norm(expected), 1e-3)
+  }
 })
 
-test_that("the convex projection meets its optimality conditions", {
+test_that("many steps reach projections that are optimal", {
   set.seed(2)
-  u <- gaussian_matrix(3, 14)
-  g <- gaussian_matrix(3, 14)
-  probes <- quasi_directions(3, 4)
-  weights <- .Call(C_convex_projection, u, g, probes, 20000L)
+  y <- small_white(p = 3)
+  system <- plain_system(y, 3)
+  g <- system$g
+  probes <- first_probes(3, 3)
+  weights <- apply(probes, 2, plain_projection, system, 3000)
   expect_lt(max(abs(g %*% weights)), 1e-10)
-  expect_equal(colSums(abs(weights)), rep(1, 4), tolerance = 1e-6)
-  u <- u / sqrt(max(rowSums(qr.resid(qr(t(g)), t(u))^2)))
-  for (j in 1:4) {
+  expect_equal(colSums(abs(weights)), rep(1, 3), tolerance = 1e-6)
+  u <- system$u / sqrt(max(rowSums(qr.resid(qr(t(g)), t(system$u))^2)))
+  for (j in 1:3) {
     # The descent direction is G' mu plus a subgradient of the l1 norm.
     descent <- crossprod(u, probes[, j] - u %*% weights[, j])
     active <- abs(weights[, j]) > 1e-6
-    prices <- lm.fit(cbind(t(g), sign(weights[, j]))[active, ], descent[active])
-    expect_lt(max(abs(prices$residuals)), 1e-6)
-    rest <- descent - crossprod(g, prices$coefficients[1:3])
-    expect_lt(max(abs(rest)), prices$coefficients[[4]] + 1e-6)
+    dual <- lm.fit(cbind(t(g), sign(weights[, j]))[active, ], descent[active])
+    expect_lt(max(abs(dual$residuals)), 1e-6)
+    rest <- descent - crossprod(g, dual$coefficients[1:3])
+    expect_lt(max(abs(rest)), dual$coefficients[[4]] + 1e-6)
   }
+  # The ellipsoid of p vectors gives them equal weights.
+  expected <- tcrossprod(system$u %*% weights) / 3
+  got <- first_ellipsoid(y, 3, 3, 3000)
+  expect_lt(norm(got - expected) / norm(expected), 1e-3)
 })
 
 test_that("the ellipsoid rounds the hull of the vectors", {
   set.seed(3)
   for (p in c(2, 5, 9)) {
-    vectors <- gaussian_matrix(p, 6 * p) * 3^-seq_len(p)
-    shape <- .Call(C_rounding_ellipsoid, vectors)
+    y <- small_white(p = p)
+    system <- plain_system(y, 2 * p)
+    weights <- apply(first_probes(p, 6 * p), 2, plain_projection, system, 10)
+    vectors <- system$u %*% weights
+    shape <- first_ellipsoid(y, 2 * p, 6 * p, 10)
     reach <- mahalanobis(t(vectors), numeric(p), shape)
     expect_lt(max(reach), 1.06 * p)
     w <- gaussian_matrix(p, 200)
