@@ -5,9 +5,9 @@
 #include "core/linalg.h"
 #include "score/matching.h"
 
-/* The lasso's charge for each shape, in standard errors, and the ridge's share
+/* The lasso's penalty for each shape, in standard errors, and the ridge's share
  * of an atom's noise. */
-static const double lasso_charge[] = {
+static const double lasso_penalty[] = {
     [EDGE] = 0.6, [STEP] = 1, [TAIL] = 1.4, [WAVE] = 1};
 static const double RIDGE_SHARE = 0.15;
 
@@ -222,7 +222,7 @@ static void choose_weights(workspace *ws, const moments *mo, atom_sum *list) {
     }
     gram[b + b * m] += ridge(noise);
     gains[b] = sign[b] * mo->slopes[source[b]] -
-               lasso_charge[(int)list->atoms[source[b]].shape] * sqrt(noise);
+               lasso_penalty[(int)list->atoms[source[b]].shape] * sqrt(noise);
   }
   nonnegative_weights(ws, m, gram, gains, w);
   for (int a = 0; a < m; a++) {

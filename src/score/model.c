@@ -130,11 +130,14 @@ static int place_in(const term *t, int axis) {
 
 /* A profile's lasso has already taken off part of its optimism, while the
  * formula for a mixture leaves out the overlap of its components. */
-static double optimism_charge(const term *t) {
+static double optimism_factor(const term *t) {
   return t->kind == MIXTURE ? 1.8 : 0.5;
 }
 
-/* Score matching over the terms, each charged for its optimism. Axes are
+/* The share of a term's optimism that is added to its diagonal entry. */
+static const double OPTIMISM_RIDGE = 0.3;
+
+/* Score matching over the terms, each less its optimism. Axes are
  * weighed apart, so that a strong one's noise does not swamp a weak one. */
 static void weigh_axis(workspace *ws, const sample *s, const field *fields,
                        int axis, score_model *model) {
@@ -162,7 +165,7 @@ static void weigh_axis(workspace *ws, const sample *s, const field *fields,
     memcpy(column_of(&values, free + a), column_of(&fields[used[a]].values, j),
            bytes);
     slopes[free + a] = fields[used[a]].slope[j + j * t->k] -
-                       optimism_charge(t) * t->optimism[j];
+                       optimism_factor(t) * t->optimism[j];
   }
   double *gram = weighted_products(ws, s, &values, &values);
   const double *linear = sweep_out(ws, m, free, gram, slopes);
@@ -173,7 +176,7 @@ static void weigh_axis(workspace *ws, const sample *s, const field *fields,
            sizeof(double) * (size_t)count);
     const term *t = model->terms + used[b];
     reduced[b + b * count] = reduced[b + b * count] * (1 + 1e-4) +
-                             0.3 * t->optimism[place_in(t, axis)];
+                             OPTIMISM_RIDGE * t->optimism[place_in(t, axis)];
   }
   nonnegative_weights(ws, count, reduced, slopes + free, w);
   for (ptrdiff_t a = 0; a < count; a++) {

@@ -1,5 +1,5 @@
 /* Parameters: the atoms; then, for a radial term, the (k + 1) by k matrix that
- * takes (u, 1) to coordinates x in which the law is round. */
+ * takes (u, 1) to coordinates x in which the law is spherical. */
 #include "score/profile.h"
 
 #include <math.h>
@@ -9,7 +9,10 @@
 #include "core/products.h"
 #include "score/atoms.h"
 
-enum { FLOATS_PER_ATOM = sizeof(atom) / sizeof(float), MOST_ROUNDINGS = 4 };
+enum { FLOATS_PER_ATOM = sizeof(atom) / sizeof(float), MOST_SHAPE_STEPS = 4 };
+
+/* The share of a scoring step for the shape that is taken. */
+static const double SHAPE_DAMPING = 0.6;
 
 static ptrdiff_t profile_length(int k, int pieces) {
   return (ptrdiff_t)FLOATS_PER_ATOM * pieces + (k > 1 ? (k + 1) * k : 0);
@@ -71,7 +74,8 @@ static void make_spherical(workspace *ws, const sample *s, const polar *form,
   const double *drift = weighted_products(ws, s, &form->unit, &first);
   const double *stretch = weighted_products(ws, s, &form->unit, &moments);
   /* Shrunken weights understate the curvature, which is fit->information. */
-  const double damping = 0.6 * fmin(1, squares[0] / (k + fit->information));
+  const double damping =
+      SHAPE_DAMPING * fmin(1, squares[0] / (k + fit->information));
   double *old = TAKE(ws, double, k);
   for (int i = 0; i <= k; i++) {
     for (int j = 0; j < k; j++) {
@@ -94,7 +98,7 @@ static atom_sum fit_radial(workspace *ws, const sample *s, float *map) {
   /* Weights mark a densely sampled rim, whose shape takes more steps to settle.
    */
   const int most =
-      s->size < (double)s->u.n ? 4 * MOST_ROUNDINGS : MOST_ROUNDINGS;
+      s->size < (double)s->u.n ? 4 * MOST_SHAPE_STEPS : MOST_SHAPE_STEPS;
   double before = 0;
   for (int step = 0;; step++) {
     const workspace_mark mark = ws->top;
@@ -130,7 +134,7 @@ term fit_profile(workspace *ws, const sample *s) {
   return t;
 }
 
-/* In round coordinates the field is f(r) x / r, whose Jacobian is
+/* In spherical coordinates the field is f(r) x / r, whose Jacobian is
  * (f / r) I + (f' - f / r) x x' / r^2. */
 static void evaluate_radial(workspace *ws, const term *t, const sample *s,
                             field *out) {

@@ -11,6 +11,7 @@
 
 enum { CLIMB_STEPS = 8, BATCH = 8 };
 static const double LONGEST_STEP = 0.4;
+static const double BACKTRACK = 0.4;
 static const double GAIN_WORTH_A_STEP = 0.2;
 
 /* The least share of a variable's variance that a set must leave unexplained,
@@ -153,7 +154,7 @@ static double climb(set_view *view, double *direction) {
       memcpy(direction, trial, bytes);
       uphill_step(view, direction, value, step);
     } else {
-      scale_values(size, 0.4, step);
+      scale_values(size, BACKTRACK, step);
     }
     if (fabs(gain) < GAIN_WORTH_A_STEP) {
       break;
