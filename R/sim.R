@@ -27,7 +27,7 @@
 #' | `"t5"` | independent t variables on 5 degrees of freedom |
 #' | `"clusters"` | three Gaussian clusters at the corners of a triangle |
 #' | `"no_kurtosis"` | each axis an uneven mixture with no excess kurtosis |
-#' | `"ring"` | the unit circle, blurred by noise of standard deviation 0.2 |
+#' | `"ring"` | the unit circle, plus noise of standard deviation 0.2 |
 #' | `"exponential"` | independent exponential variables |
 #'
 #' @param signal One of the names below, or a function of `n` that returns an
@@ -58,7 +58,7 @@
 #' plot(sim$x[, 1:2])
 #' plot(sim$x %*% sim$basis)
 #'
-#' # Your own signal, blurred by noise
+#' # Your own signal, plus noise
 #' parabola <- function(n) outer(runif(n, -2, 2), 1:2, "^")
 #' sim <- ngca_sim(parabola, n = 500, p = 6, noise = 0.2)
 #' plot(sim$x %*% sim$basis)

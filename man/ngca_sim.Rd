@@ -55,7 +55,7 @@ are models A to D of Blanchard et al. (2006).\tabular{ll}{
    \code{"t5"} \tab independent t variables on 5 degrees of freedom \cr
    \code{"clusters"} \tab three Gaussian clusters at the corners of a triangle \cr
    \code{"no_kurtosis"} \tab each axis an uneven mixture with no excess kurtosis \cr
-   \code{"ring"} \tab the unit circle, noise_rootred by noise of standard deviation 0.2 \cr
+   \code{"ring"} \tab the unit circle, plus noise of standard deviation 0.2 \cr
    \code{"exponential"} \tab independent exponential variables \cr
 }
 }
@@ -65,7 +65,7 @@ sim <- ngca_sim("ring", n = 500, p = 6)
 plot(sim$x[, 1:2])
 plot(sim$x \%*\% sim$basis)
 
-# Your own signal, noise_rootred by noise
+# Your own signal, plus noise
 parabola <- function(n) outer(runif(n, -2, 2), 1:2, "^")
 sim <- ngca_sim(parabola, n = 500, p = 6, noise = 0.2)
 plot(sim$x \%*\% sim$basis)
