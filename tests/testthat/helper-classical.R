@@ -80,3 +80,18 @@ fitted_scatter <- function(fit) {
   axes <- cbind(fit$basis, complement(fit$basis))
   axes %*% (fit$details$eigenvalues * t(axes))
 }
+
+first_relaxation <- function(y, delta, steps) {
+  raw_fit(
+    "sdp", y, 1,
+    functions = 3, steps = 1, delta = delta, solver_steps = steps, max_iter = 1
+  )
+}
+
+first_ellipsoid <- function(y, size, probes, solver_steps) {
+  fitted_scatter(raw_fit(
+    "sngca", y, ncol(y) - 1,
+    functions = size, probes = probes, steps = 1, solver_steps = solver_steps,
+    max_iter = 1
+  ))
+}

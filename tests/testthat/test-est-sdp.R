@@ -1,20 +1,13 @@
-relax <- function(y, delta, steps) {
-  raw_fit(
-    "sdp", y, 1,
-    functions = 3, steps = 1, delta = delta, solver_steps = steps, max_iter = 1
-  )
-}
-
 test_that("the bounds always hold the saddle value, and close on it", {
   set.seed(1)
   y <- small_white(p = 3)
   values <- vapply(c(0, 0.01, 100), function(delta) {
-    solved <- relax(y, delta, 10000L)$details
+    solved <- first_relaxation(y, delta, 10000L)$details
     expect_lt(abs(solved$duality_gap), 2e-3)
     expect_equal(sum(solved$eigenvalues), 1)
     expect_true(all(abs(solved$eigenvalues - 0.5) <= 0.5 + 1e-10))
     for (steps in c(1L, 10L, 100L)) {
-      early <- relax(y, delta, steps)$details$bounds
+      early <- first_relaxation(y, delta, steps)$details$bounds
       expect_lte(early[["lower"]], solved$bounds[["upper"]] + 1e-10)
       expect_gte(early[["upper"]], solved$bounds[["lower"]] - 1e-10)
     }
@@ -35,7 +28,7 @@ test_that("with ample slack the value is that of a direct search", {
     chord <- function(b) worst(matrix(c(1 + a, b, b, 1 - a), 2) / 2)
     least(chord, sqrt(1 - a^2))
   }, 1)
-  solved <- relax(y, 100, 10000L)
+  solved <- first_relaxation(y, 100, 10000L)
   found <- c(solved$details$bounds, worst(fitted_scatter(solved)))
   expect_lt(max(abs(found / value - 1)), 1e-3)
 })

@@ -35,14 +35,6 @@ plain_ellipsoid <- function(vectors) {
 
 first_probes <- function(p, count) quasi_directions(p, count, 65536L)
 
-first_ellipsoid <- function(y, size, probes, solver_steps) {
-  fitted_scatter(raw_fit(
-    "sngca", y, ncol(y) - 1,
-    functions = size, probes = probes, steps = 1, solver_steps = solver_steps,
-    max_iter = 1
-  ))
-}
-
 test_that("one round agrees with a plain version", {
   set.seed(1)
   y <- small_white()
