@@ -72,14 +72,14 @@ ngca_sim <- function(signal, n, p, noise = NULL) {
   if (is.matrix(noise)) {
     model <- split_noise(mixing[seq_len(d), , drop = FALSE], noise)
     mixing <- model$mixing
-    blur <- model$blur
+    root <- model$root
   } else if (!is.null(noise)) {
-    blur <- diag(check_number(noise), d)
+    root <- diag(check_number(noise), d)
   }
   latent <- cbind(s, gaussian_matrix(n, p - d))
   center <- stats::setNames(stats::rnorm(p), paste0("x", seq_len(p)))
   if (!is.null(noise)) {
-    latent[, seq_len(d)] <- s + gaussian_matrix(n, d) %*% blur
+    latent[, seq_len(d)] <- s + gaussian_matrix(n, d) %*% root
   }
   x <- product(latent, mixing) + rep(unname(center), each = n)
   colnames(x) <- colnames(mixing) <- names(center)
@@ -119,7 +119,7 @@ split_noise <- function(loadings, noise) {
   rest <- qr.Q(white, complete = TRUE)[, -seq_len(nrow(loadings)), drop = FALSE]
   list(
     mixing = rbind(loadings, crossprod(rest, root)),
-    blur = t(solve(qr.R(white)))
+    root = t(solve(qr.R(white)))
   )
 }
 

@@ -22,7 +22,7 @@ column_values <- function(x) {
   }
   values <- as.double(x)
   codes <- c(attr(x, "na_range"), Inf, -Inf)
-  values[values %in% attr(x, "na_values") | as.logical(is.na(x))] <- NA
+  values[c(which(is.na(x)), which(values %in% attr(x, "na_values")))] <- NA
   values[values >= codes[[1L]] & values <= codes[[2L]]] <- NA
   structure(values, dim = dim(x), dimnames = dimnames(x))
 }

@@ -10,6 +10,69 @@ With the true score, such steps reach the information bound. It uses no
 random numbers, and is the same at any thread count and, unless a variable is
 rounded, under any invertible affine change of the variables.
 }
+\section{Step 1, whitening}{
+
+With mean \eqn{m} and covariance \eqn{S} (divisor \eqn{n}), the rows become
+\eqn{y = S^{-1/2} (x - m)}, inside the span of the data. They are sorted by
+length and turned to the eigenvectors of
+\eqn{\sum y y' / (4 p + |y|^2)}, which frees what follows from the order of
+the rows and from the coordinates.
+}
+
+\section{Step 2, search}{
+
+The evidence for a direction \eqn{w}, picked among \eqn{q} dimensions, is
+\deqn{E(w) = \log \mathrm{BF}(w'y) - \frac{q - 1}{2} \log(1 + n I / q).}
+The Bayes factor against the Gaussian is the better of an average over 128
+fixed shapes and of three leave-one-out kernel estimates, plus a term for a
+mean or spread that follows the directions already found. \eqn{I} is the
+Fisher information that the density has beyond a Gaussian's.
+
+Directions are added one at a time. Starts come from a pool that climbs the
+sample characteristic function, from the longest rows, from directions that
+depend on those already found, and, with five variables or fewer, from a grid
+of high frequencies. Each takes Newton steps on \eqn{E}. Without \code{d}, the
+search ends at the first direction under the cutoff of \code{\link[=ngca_dim]{ngca_dim()}}.
+}
+
+\section{Step 3, score}{
+
+Let \eqn{v} be the coordinates in the subspace and \eqn{z} the others. The
+score \eqn{h(v)}, which is \eqn{-\nabla \log f(v)} less its linear part,
+minimises the score-matching loss
+\eqn{\mathrm{mean}(|h|^2 - 2 \, \mathrm{div} \, h)}, plus a charge for its
+optimism, over weighted sums of three kinds of term. \code{summary()} names those
+that were used.
+\itemize{
+\item Profiles along single axes, made of heavy tails, soft steps, walls at the
+edges of the data, and a wave if the values lie on a lattice.
+\item The same profiles in the distance from a centre.
+\item Gaussian mixtures of up to 30 components, on single axes and on groups of
+up to 8 dependent axes.
+}
+}
+
+\section{Step 4, Newton steps}{
+
+A step solves \eqn{\mathrm{mean}(z h') = 0} to first order, and tilts the
+subspace by
+\deqn{B = -\mathrm{mean}(z h') A^{-1}, \quad A = \mathrm{mean}(\nabla h).}
+It is damped by the secant rule, and is at most 30 degrees long. Then
+\eqn{n \, \mathrm{cov}(\mathrm{vec} B)} tends to \eqn{D \otimes I} with
+\eqn{D = A^{-T} \mathrm{cov}(h) A^{-1}}. The bound is \eqn{D = (J - I)^{-1}},
+where \eqn{J} is the signal's Fisher information for location.
+
+The score is fitted and evaluated at each row's leave-one-out projection,
+\eqn{v_i + |z_i|^2 A^{-T} h_i / n}, so it cannot learn the noise that the
+subspace has fitted. Steps 3 and 4 alternate, at most 10 times, until a step
+is under a third of its standard error; step 4 then goes on to a thirtieth.
+}
+
+\section{Step 5, axes}{
+
+The scores are turned inside the subspace, by the rule in \code{\link[=ngca]{ngca()}}.
+}
+
 \section{Many rows}{
 
 From about 20,000 distinct rows, step 2 takes a subsample that is evenly
