@@ -157,8 +157,9 @@ nobs.ngca <- function(object, ...) object$n
 check_no_dots <- function(..., complete) {
   if (...length() > 0L) {
     allowed <- setdiff(names(formals(sys.function(-1L))), "...")
+    given <- names(substitute(list(...)))[-1L]
     abort(
-      "Unknown argument ", toString(paste0("`", names(list(...)), "`")),
+      "Unknown argument ", toString(paste0("`", given, "`")),
       ". The arguments are ", toString(allowed), "."
     )
   }

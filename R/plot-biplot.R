@@ -132,9 +132,10 @@ draw_labels <- function(tips, labels, frame, cex = 0.85) {
   graphics::text(clear, labels = labels, cex = cex, xpd = NA)
 }
 
-# Moves each box up or down, as little as frees it from the earlier ones.
-separate_boxes <- function(centres, half) {
-  for (i in seq_len(nrow(centres))[-1L]) {
+# Moves each box up or down, as little as frees it from the earlier ones. The
+# first `fixed` stay.
+separate_boxes <- function(centres, half, fixed = 1L) {
+  for (i in seq_len(nrow(centres))[-seq_len(fixed)]) {
     earlier <- seq_len(i - 1L)
     gap <- abs(centres[earlier, 1L] - centres[i, 1L])
     near <- earlier[gap < half[earlier, 1L] + half[i, 1L]]

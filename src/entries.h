@@ -39,6 +39,15 @@ ENTRY(search, 6, SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
       SEXP control)
 ENTRY(marginal_evidence, 1, SEXP u)
 
+/* ffi_outliers.c */
+ENTRY(column_spreads, 1, SEXP x)
+ENTRY(tail_axes, 2, SEXP y, SEXP start)
+ENTRY(isolation, 3, SEXP data, SEXP view, SEXP threads)
+ENTRY(farthest_columns, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
+ENTRY(squared_lengths, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
+ENTRY(best_splits, 4, SEXP y, SEXP starts, SEXP noise, SEXP limit)
+ENTRY(blame_variables, 4, SEXP y, SEXP effects, SEXP ordinary, SEXP threads)
+
 /* ffi_score.c */
 ENTRY(fit_score, 4, SEXP u, SEXP weights, SEXP error_variance, SEXP mixtures)
 ENTRY(score_values, 3, SEXP score, SEXP u, SEXP weights)

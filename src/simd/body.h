@@ -29,6 +29,7 @@
 #include "simd/stein.h"
 #include "simd/turns.h"
 
+#include "simd/neighbours.h"
 #include "simd/score.h"
 
 const kernel_set VARIANT = {
@@ -54,6 +55,8 @@ const kernel_set VARIANT = {
     .left_out_evidence = left_out_evidence,
     .waves = waves,
     .climb = climb,
+    .temper = temper,
+    .neighbour_distances = neighbour_distances,
     .add_atom = add_atom,
     .to_polar = to_polar,
     .moduli = moduli,

@@ -40,6 +40,8 @@ static inline double node_position(int node) {
   return (node - (NODES - 1) / 2.0) / NODES_PER_UNIT;
 }
 
+enum { MAX_REFERENCES = 256 };
+
 /* A pool of frequency vectors, one in each lane. */
 enum { POOL_LANES = 64 };
 typedef struct {
@@ -112,6 +114,16 @@ typedef struct {
   /* One momentum step of fixed angle for each lane, on its own sphere. */
   void (*climb)(int p, float *positions, float *velocities, float *gradients,
                 const float *radii, float stride, float momentum);
+
+  /* out = weight asinh(z), with negative z first multiplied by `short_side`.
+   * `out` is padded. */
+  void (*temper)(ptrdiff_t n, const double *z, float weight, float short_side,
+                 float *out);
+  /* The mean distance from each row of x (n by q, padded) to its k nearest of
+   * `count` references (MAX_REFERENCES by q), after the very nearest. */
+  void (*neighbour_distances)(ptrdiff_t n, int q, const float *x, ptrdiff_t ld,
+                              const float *references, int count, int k,
+                              float *out);
 
   /* These take padded columns. This one adds an atom to `values` and its
    * derivative to `slopes`, plus bend * value * inverse if that is given. */
