@@ -96,7 +96,7 @@ undither <- function(estimate, smooth, whitening, lattice) {
   map <- whitening$inverse_whitener %*% smooth$whitener +
     crossprod(noise, sd * smooth$whitener[lattice$columns, , drop = FALSE])
   estimate <- transport(estimate, map)
-  if (!is.null(estimate$covariance)) {
+  if (!is.null(estimate$covariance) && ncol(estimate$basis) < whitening$rank) {
     rest <- noise %*% complement(estimate$basis)
     estimate$covariance <- estimate$covariance * (1 + norm(rest, "2")^2)
   }

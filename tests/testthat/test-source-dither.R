@@ -63,4 +63,23 @@ test_that("a rounded signal keeps the weights that recover it", {
   x <- cbind(round(1.2 * (rexp(n) + noise)), noise, round(rnorm(n)))
   weights <- coef(ngca(x, 1))
   expect_equal(weights[2:3] / weights[1], c(-1.2, 0), tolerance = 0.02)
+  expect_white(predict(ngca(x, 3)))
+})
+
+test_that("the known noise is undone exactly, and widens the errors", {
+  # One signal s, seen as (s + z, z), and noise of variance 0.25 on z.
+  whitening_of <- function(cov) {
+    root <- chol(cov)
+    new_whitening(c(0, 0), solve(root), root, n = exp(26 / 4))
+  }
+  cov <- cbind(c(2, 1), c(1, 1))
+  smooth <- whitening_of(cov + diag(c(0, 0.25)))
+  best <- smooth$inverse_whitener %*% solve(cov + diag(c(0, 0.25)), c(1, 0))
+  plain <- whitening_of(cov)
+  estimate <- undither(
+    new_estimate(unit_columns(best), covariance = diag(1)), smooth, plain,
+    list(columns = 2L, steps = 1)
+  )
+  expect_equal(c(plain$whitener %*% estimate$basis), c(1, -1))
+  expect_equal(c(estimate$covariance), 1.25)
 })

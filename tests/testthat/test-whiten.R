@@ -60,3 +60,10 @@ test_that("refitted rows give a basis in their own coordinates", {
     tolerance = 1e-4
   )
 })
+
+test_that("a rough whitening is made exact", {
+  rough <- whiten_source(scan_table(as_table(x[1:50, ]), 1L))
+  exact <- rewhiten(rough, as_table(x), 1L)
+  expect_equal(exact$center, colMeans(x))
+  expect_white(map_rows(as_table(x), exact$center, exact$whitener))
+})
