@@ -2,41 +2,54 @@
 
 # `u` holds white scores, and `loadings` (d by p) their correlations with the
 # variables. Only the first `turnable` axes are turned. Returns the `rotation`
-# to apply, and each component's `negentropy`.
-orient_scores <- function(u, loadings, turnable = ncol(u)) {
+# to apply, each component's `negentropy`, and its `group`: dependent components
+# share a number, and the numbers rise along the components.
+orient_scores <- function(u, loadings, turnable = ncol(u), threads = 1L) {
   d <- ncol(u)
   if (d == 0L) {
-    return(list(rotation = diag(0), negentropy = numeric()))
+    return(list(rotation = diag(0), negentropy = numeric(), group = integer()))
   }
-  rotation <- diag(d)
-  if (turnable > 1L) {
-    turned <- seq_len(turnable)
-    rotation[turned, turned] <- independent_axes(u[, turned])
-  }
-  u <- product(u, rotation)
-  signs <- axis_signs(u, crossprod(rotation, loadings))
-  strength <- negentropy(u * rep(signs, each = nrow(u)))
+  axes <- .Call(C_orient, u, as.integer(turnable), threads)
+  rotation <- axes$rotation
+  signs <- axis_signs(axes$skewness, crossprod(rotation, loadings))
+  strength <- pmax(axes$evidence, 0) / nrow(u)
   best <- order(strength, decreasing = TRUE, method = "radix")
+  group <- linked_groups(axes$dependence > least_dependence, best)
+  best <- best[order(group[best], method = "radix")]
   list(
     rotation = (rotation * rep(signs, each = d))[, best, drop = FALSE],
-    negentropy = strength[best]
+    negentropy = strength[best], group = group[best]
   )
 }
 
-# The work grows with the square of d, so many rows are thinned, evenly in the
-# order of their lengths.
-independent_axes <- function(u) {
-  count <- max(4096, 3e5 %/% ncol(u)^2)
-  if (nrow(u) > count) {
-    u <- u[order(row_squares(u))[even_positions(nrow(u), count)], ]
+# The rotation that makes white scores most nearly independent. The climb starts
+# from their own axes and thins their rows, so the data should fix both.
+independent_axes <- function(u, threads = 1L) {
+  .Call(C_orient, u, ncol(u), threads)$rotation
+}
+
+# Nearly any two real components are a little dependent, so a link must be
+# strong as well as beyond chance: 0.1 is about 0.05 nats of mutual information.
+least_dependence <- 0.1
+
+# Numbers the sets of linked axes, in the order in which `ranking` meets them.
+linked_groups <- function(linked, ranking) {
+  group <- integer(length(ranking))
+  for (axis in ranking) {
+    number <- max(group) + 1L
+    reached <- axis[group[axis] == 0L]
+    while (length(reached) > 0L) {
+      group[reached] <- number
+      beside <- rowSums(linked[, reached, drop = FALSE]) > 0
+      reached <- which(beside & group == 0L)
+    }
   }
-  .Call(C_independent_axes, u, rep(1 / nrow(u), nrow(u)))
+  group
 }
 
 # Skewed to the right. Scores that mirror each other exactly cannot settle a
 # sign, so there the variable that is most correlated with them does.
-axis_signs <- function(u, loadings) {
-  lean <- colMeans(u * u * u)
+axis_signs <- function(lean, loadings) {
   for (k in which(abs(lean) < 1e-7)) {
     lean[k] <- loadings[k, which.max(abs(loadings[k, ]))]
   }

@@ -30,18 +30,23 @@ fit_source <- function(source, task) {
     )
   }
   sample <- sample_source(source, whitening, task$estimator$held_rows, threads)
-  estimate <- estimate_source(source, sample, task)
-  estimate <- without_rounding(estimate, source, sample, task)
-  axes <- fit_axes(estimate, sample$whitening, source)
+  if (needs_all_rows(sample, task)) {
+    task$estimator$held_rows <- every_row
+    sample <- sample_source(source, whitening, every_row, threads)
+  }
+  estimate <- estimate_unrounded(source, sample, task)
+  axes <- fit_axes(estimate, sample$whitening, source, threads)
   new_fit(estimate, axes, source, sample, selection, task)
 }
 
 # An estimate in the sample's coordinates, with the scores that fix its axes.
-estimate_source <- function(source, sample, task) {
+# It may be left rough if it `is_unwanted`.
+estimate_source <- function(source, sample, task,
+                            is_unwanted = function(...) FALSE) {
   task <- task_within(task, sample$whitening)
   by_passes <- task$estimator$fit_by_passes
   estimate <- if (sample$complete) {
-    estimate_white(sample, task)
+    estimate_white(sample, task, is_unwanted)
   } else if (is.null(by_passes)) {
     estimate_subsample(sample, task)
   } else {
@@ -51,11 +56,11 @@ estimate_source <- function(source, sample, task) {
 }
 
 # The `rotation` from the estimate's basis to the components, and their
-# `negentropy` and `lone_rows`.
-fit_axes <- function(estimate, whitening, source) {
+# `negentropy`, `group` and `lone_rows`.
+fit_axes <- function(estimate, whitening, source, threads) {
   loadings <- correlations(whitening$inverse_whitener)
   loadings <- crossprod(estimate$basis, loadings)
-  axes <- orient_scores(estimate$scores, loadings, estimate$turnable)
+  axes <- orient_scores(estimate$scores, loadings, estimate$turnable, threads)
   c(axes, list(lone_rows = lone_rows(estimate, axes$rotation, source)))
 }
 

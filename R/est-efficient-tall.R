@@ -6,9 +6,33 @@
 quick_rows <- function(rank) max(3000, 40 * rank)
 wide_rows <- function(rank) max(16000, 2 * quick_rows(rank))
 
+most_held_cells <- 4e6
+
 efficient_held_rows <- function(n, rank) {
   wide <- wide_rows(rank)
-  if (n <= 1.25 * wide) n else max(wide, min(n / 24, 65536, 4e6 / rank))
+  share <- min(n / 24, 65536, most_held_cells / rank)
+  if (n <= 1.25 * wide) n else max(wide, share)
+}
+
+# With more components than this, their axes are most of what a fit gives, and
+# are worth all the rows. It is FEW_AXES in src/score/model.h.
+few_components <- 8L
+
+# Passes save little when nearly every direction is signal, so data of moderate
+# size are then held whole.
+needs_all_rows <- function(sample, task) {
+  rank <- sample$whitening$rank
+  moderate <- as.double(sample$whitening$n) * rank <= most_held_cells
+  if (sample$complete || is.null(task$estimator$fit_by_passes) || !moderate) {
+    return(FALSE)
+  }
+  d <- if (is.null(task$start)) task$d else NCOL(task$start)
+  if (is.null(d)) {
+    turn <- canonical_turn(sample$radial)$whitener
+    rank > few_components && .Call(C_is_crowded, product(sample$y, turn))
+  } else {
+    d > few_components
+  }
 }
 
 efficient_by_passes <- function(source, sample, d, start, control) {
@@ -17,7 +41,9 @@ efficient_by_passes <- function(source, sample, d, start, control) {
     control = control
   )
   rank <- job$whitening$rank
-  if (is.null(start) && isTRUE(d %in% c(0L, rank))) start <- diag(1, rank, d)
+  if (is.null(start) && isTRUE(d %in% c(0L, rank))) {
+    start <- if (d == 0L) diag(1, rank, 0L) else all_subsample_axes(job)
+  }
   if (is.null(start)) {
     strong <- subsample_directions(job, d)
     weak <- weak_directions(job, strong$state$frame, strong$doubtful, d)
@@ -37,12 +63,25 @@ efficient_by_passes <- function(source, sample, d, start, control) {
     }
   }
   sweep_scratch(source)
-  new_estimate(
+  estimate <- new_estimate(
     state$frame, state$converged, state$passes,
     allow_for_unscored(state$covariance), state$score, evidence,
     turnable = ncol(if (is.null(start)) strong$state$frame else start),
     extreme = state$tail
   )
+  if (estimate$turnable > few_components) {
+    turned <- seq_len(estimate$turnable)
+    estimate$basis[, turned] <- turn_by_passes(job, estimate$basis[, turned])
+    estimate$turnable <- 0L
+  }
+  estimate
+}
+
+# A start for the axes when d is the rank.
+all_subsample_axes <- function(job) {
+  found <- search_subsample(job, wide_rows(job$whitening$rank), NULL)
+  seen <- orthonormal_columns(found$white$whitening$whitener %*% found$start)
+  cbind(seen, complement(seen))
 }
 
 # The directions that a subsample supports, refined on all the rows: their

@@ -125,7 +125,8 @@ beside <- function(found, frame) {
 }
 
 # Each direction's `evidence` on all rows and the `log_ratios` of its density
-# to the Gaussian's; its Newton `step` is for the ratios given.
+# to the Gaussian's; its `gradients`, `curvatures` and Newton `step` are for the
+# ratios given.
 margin_pass <- function(job, frame, log_ratios, before) {
   report_progress(job$source, "looking for weak signals in all rows")
   sweep_scratch(job$source)
@@ -142,10 +143,12 @@ margin_pass <- function(job, frame, log_ratios, before) {
   margins$evidence <- margins$evidence + sums[nodes + 1L, ]
   # A power of u may be the wrong way up, and its curvature then says so.
   curvatures <- sums[nodes + 2L, ]
-  gradients <- crossprod(whitening$whitener, sums[-seq_len(nodes + 2L), ]) *
-    rep(sign(curvatures), each = nrow(frame))
-  steps <- .Call(C_ascent_steps, frame, gradients, abs(curvatures))
-  c(margins, list(counts = counts, step = steps))
+  gradients <- crossprod(whitening$whitener, sums[-seq_len(nodes + 2L), ])
+  uphill <- gradients * rep(sign(curvatures), each = nrow(frame))
+  c(margins, list(
+    counts = counts, gradients = gradients, curvatures = curvatures,
+    step = .Call(C_ascent_steps, frame, uphill, abs(curvatures))
+  ))
 }
 
 # The mean squared slope of the log ratios, between the nodes.

@@ -27,6 +27,13 @@
 #' of high frequencies. Each takes Newton steps on \eqn{E}. Without `d`, the
 #' search ends at the first direction under the cutoff of [ngca_dim()].
 #'
+#' After four clear directions, or after one if most coordinates are plainly not
+#' Gaussian, all the remaining axes climb together as in step 5. Those whose
+#' marginal evidence passes the cutoffs are accepted as a block, and the search
+#' goes on in the rest. If it ends with two to five directions, their span is
+#' scanned for a fine lattice, and one that beats the first direction starts the
+#' search again.
+#'
 #' @section Step 3, score:
 #' Let \eqn{v} be the coordinates in the subspace and \eqn{z} the others. The
 #' score \eqn{h(v)}, which is \eqn{-\nabla \log f(v)} less its linear part,
@@ -54,16 +61,31 @@
 #' \eqn{v_i + |z_i|^2 A^{-T} h_i / n}, so it cannot learn the noise that the
 #' subspace has fitted. Steps 3 and 4 alternate, at most 10 times, until a step
 #' is under a third of its standard error; step 4 then goes on to a thirtieth.
+#' With over 8 components, they alternate while the mean error falls.
 #'
 #' @section Step 5, axes:
-#' The scores are turned inside the subspace, by the rule in [ngca()].
+#' The scores are turned inside the subspace, by the rule in [ngca()]. The
+#' contrast of axis \eqn{j} is a sum of the negative entropies of five kernel
+#' density estimates, of widths 0.05 to 0.625, with weights from score matching.
+#' With \eqn{g_j} its slope, \eqn{G = \mathrm{mean}(v g')} and
+#' \eqn{c_j = G_{jj} - \mathrm{mean}(dg_j / dv_j)}, a Newton step turns each
+#' pair of axes by
+#' \deqn{(G_{ij} - G_{ji}) / (c_i + c_j).}
+#' That is exact for independent axes, and preconditions L-BFGS for others. A
+#' step costs two \eqn{n d^2} products, and early steps take a few thousand
+#' rows. Turns of 15 to 75 degrees are tried on the 28 most dependent pairs. If
+#' the axes end up independent and there are at most 10,000 rows, one last step
+#' takes smoother scores: the mean of step 3's and those of small Gaussian
+#' mixtures.
 #'
 #' @section Many rows:
 #' From about 20,000 distinct rows, step 2 takes a subsample that is evenly
 #' spaced in \eqn{|y|}, step 3 a weighted one that is dense in the tails and at
 #' sharp edges, and step 4 sums over all the rows. Signals too weak for a
 #' subsample are then sought in histograms of all the rows, starting from the
-#' extreme eigenvectors of step 1.
+#' extreme eigenvectors of step 1. With over 8 components, data of up to 4
+#' million cells are held whole, and larger ones end step 5 with two Newton
+#' steps on the histograms of all the rows.
 #'
 #' @section Settings:
 #' \describe{

@@ -51,33 +51,56 @@ with_scores <- function(estimate, sample, n) {
 }
 
 # For a sample that is exactly white, under its weights.
-estimate_white <- function(sample, task) {
-  estimator <- task$estimator
+estimate_white <- function(sample, task, is_unwanted = function(...) FALSE) {
   control <- task$control
-  d <- task$d
-  start <- task$start
-  found <- NULL
-  trivial <- function() d == 0L || d == ncol(sample$y)
-  searches <- is.null(start) && !is.null(estimator$from_search)
-  if (is.null(d) || (searches && !trivial())) {
-    found <- search_sample(sample, d, control)
-    d <- ncol(found$basis)
-    start <- found$basis
-  }
-  estimate <- if (trivial()) {
-    new_estimate(if (is.null(start)) diag(1, ncol(sample$y), d) else start)
+  rank <- ncol(sample$y)
+  found <- search_for(sample, task)
+  start <- if (is.null(found)) task$start else found$basis
+  d <- if (is.null(start)) task$d else ncol(start)
+  estimate <- if (d %in% c(0L, rank)) {
+    new_estimate(if (is.null(start)) diag(1, rank, d) else start)
+  } else if (is.null(found)) {
+    run_estimator(sample, task, d, start)
+  } else if (is_unwanted(new_estimate(start))) {
+    new_estimate(start)
   } else {
-    if (searches && !is.null(task$d)) {
-      start <- estimator$from_search(sample$y, start, control)
+    if (!is.null(task$d)) {
+      start <- task$estimator$from_search(sample$y, start, control)
     }
     run_estimator(sample, task, d, start)
   }
-  estimate$evidence <- if (!is.null(found)) {
+  estimate$evidence <- if (!is.null(found$evidence)) {
     found$evidence
   } else if (is.null(task$variables)) {
     basis_evidence(sample$y, estimate$basis, control)
   }
   estimate
+}
+
+# What the search finds, or NULL if the task needs none. With d at the rank
+# there is no subspace to find, but the axes start from the search's directions;
+# a refit has no use for axes.
+search_for <- function(sample, task) {
+  d <- task$d
+  if (!is.null(task$start) || isTRUE(d == 0L)) {
+    return(NULL)
+  }
+  if (isTRUE(d == ncol(sample$y))) {
+    if (d > 1L && is.null(task$variables)) search_all_axes(sample, task$control)
+  } else if (is.null(d) || !is.null(task$estimator$from_search)) {
+    search_sample(sample, d, task$control)
+  }
+}
+
+# The search stops at noise, and any axes do for the rest. The `evidence` is
+# NULL unless the search has judged them all.
+search_all_axes <- function(sample, control) {
+  found <- search_sample(sample, NULL, control)
+  basis <- cbind(found$basis, found$runner_up)
+  rest <- complement(basis)
+  list(
+    basis = cbind(basis, rest), evidence = if (ncol(rest) == 0L) found$evidence
+  )
 }
 
 # A method that takes no weights gets each row in proportion to its weight.

@@ -9,7 +9,8 @@ lone_rows <- function(estimate, rotation, source) {
   weights <- row_weights(extreme$weights, nrow(far))
   lapply(seq_len(ncol(far)), function(k) {
     at <- lone_positions(
-      estimate$scores %*% rotation[, k], far[, k], weights, extreme$n
+      product(estimate$scores, rotation[, k, drop = FALSE]), far[, k], weights,
+      extreme$n
     )
     if (is.null(extreme$shard)) {
       return(row_labels(source, extreme$rows[at]))
@@ -23,16 +24,21 @@ lone_rows <- function(estimate, rotation, source) {
 # evidence that the others hold.
 lone_positions <- function(u, extreme, weights, n) {
   limit <- -stats::qnorm(0.01 / n)
-  if (max(abs(extreme)) <= limit / 2) {
+  size <- abs(extreme)
+  if (max(size) <= limit / 2) {
     return(integer())
   }
   most <- min(most_lone_rows, ceiling(n / 20))
-  far <- utils::head(order(-abs(extreme)), most + 1L)
+  far <- which(size > limit / 2)
+  if (length(far) <= most) far <- seq_along(size)
+  far <- far[order(-size[far], method = "radix")]
+  far <- far[seq_len(min(length(far), most + 1L))]
   top <- extreme[far]
   # The spread of the other rows, as each far row in turn joins those left out.
   left <- n - cumsum(weights[far])
   middle <- -cumsum(weights[far] * top) / left
-  variance <- pmax((n - cumsum(weights[far] * top^2)) / left - middle^2, 1e-12)
+  squares <- n - cumsum(weights[far] * top^2)
+  variance <- pmax.int(squares / left - middle^2, 1e-12)
   outlying <- which((top - middle)^2 > limit^2 * variance)
   count <- max(0L, outlying[abs(top[outlying]) > limit / 2])
   if (count == 0L || count > most) {

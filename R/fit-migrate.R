@@ -29,6 +29,7 @@ from_format_1 <- function(fit) {
   }
   moved <- c("acov", "score", "frame", "model", "evidence", "moments", "rows")
   fit$details <- details[setdiff(names(details), moved)]
+  fit$dependent <- stats::setNames(seq_len(fit$d), names(fit$negentropy))
   fit$size <- fit$n_distinct <- fit$n
   fit$reduced <- !is.null(fit$sparse) || !is.null(fit$call$rank)
   fit

@@ -14,6 +14,7 @@ new_fit <- function(estimate, axes, source, sample, selection, task) {
     list(
       d = ncol(basis), coefficients = coefficients, basis = basis,
       negentropy = axes$negentropy, evidence = evidence,
+      dependent = stats::setNames(axes$group, names),
       lone_rows = stats::setNames(axes$lone_rows, names),
       n_omitted = source$n_omitted, size = sample$size,
       n_distinct = if (sample$complete) {

@@ -14,11 +14,15 @@
 #' effect on them:
 #'
 #' * The scores are white: mean 0 and covariance \eqn{I}, with divisor \eqn{n}.
-#' * The axes are as independent as they can be. They maximise
-#'   \eqn{\sum_k \sum_t |\phi_k(t) - e^{-t^2/2}|^2 / s(t)} over
-#'   \eqn{t = 0.8, 1.6, 2.4}, where \eqn{\phi_k} is the sample characteristic
-#'   function of \eqn{v_k} and \eqn{s(t)} its variance for Gaussian scores.
-#' * They run from the largest negentropy (the most non-Gaussian) to the least.
+#' * The axes are as independent as they can be. They climb the sum of the
+#'   components' negentropies, each from its own estimated density.
+#' * If that would cost the most non-Gaussian direction over 5% of its
+#'   negentropy, and more than chance explains, that direction stays an axis. So
+#'   a larger `d` does not hide what `d = 1` shows.
+#' * They run from the largest negentropy (the most non-Gaussian) to the least,
+#'   except that components which depend on each other, such as the two of a
+#'   ring, stay side by side at the place of the largest. Two are linked if they
+#'   share over about 0.05 nats, beyond chance.
 #' * Each has a positive sample skewness. If that is exactly zero, the variable
 #'   most correlated with the component is positively correlated with it.
 #'
@@ -34,7 +38,8 @@
 #' The data are read in place. From about 20,000 rows the default method
 #' searches a subsample, takes Newton steps on all the rows, and looks in all of
 #' them for signals too weak for the subsample. The rule above then uses the
-#' subsample's scores, and leaves such weak components on their own axes. Method
+#' subsample's scores, and leaves such weak components on their own axes. With
+#' over 8 components the axes also use all the rows. Method
 #' `"chf"` fits at most a million rows and the others 100,000; past that they
 #' take an even subsample, and `print()` says so.
 #'
@@ -88,6 +93,8 @@
 #'   \item{`d`, `method`, `control`}{What was fitted, and with which settings.}
 #'   \item{`coefficients`, `center`}{The basis \eqn{W} and the mean.}
 #'   \item{`negentropy`}{Each component's distance from the Gaussian, in nats.}
+#'   \item{`dependent`}{A number for each component. Those that are linked by
+#'     dependence, directly or through others, share it.}
 #'   \item{`evidence`}{Each component's evidence, and the cutoff that Gaussian
 #'     noise seldom passes.}
 #'   \item{`lone_rows`}{For each component, the few rows that alone make it, if

@@ -28,7 +28,7 @@ run_sums <- function(x, counts) {
   if (is.null(x)) as.double(counts) else diff(c(0, cumsum(x)[cumsum(counts)]))
 }
 
-key_hash <- function(keys) (keys * 2^20) %% 1
+key_hash <- function(keys) keys * 2^20 - floor(keys * 2^20)
 
 # A shard reports the rows whose hash is under a `rate`, so that a row is either
 # counted in all the shards or in none.
@@ -77,7 +77,7 @@ find_copies <- function(source, ties) {
 # A row of zeros is a state that many observations share.
 tie_chance <- function(table) {
   x <- plain_rows(table, tie_pilot_rows)
-  pairs <- function(codes) sum(choose(tabulate(codes), 2))
+  pairs <- function(codes) (sum(tabulate(codes)^2) - length(codes)) / 2
   codes <- lapply(seq_len(ncol(x)), function(j) match(x[, j], x[, j]))
   alone <- vapply(codes, pairs, 0)
   finest <- order(alone)

@@ -5,12 +5,16 @@
 # In standard deviations: a coarser step, as in a 0/1 column, is not rounding.
 coarsest_rounding <- 1.5
 
-without_rounding <- function(estimate, source, sample, task) {
+estimate_unrounded <- function(source, sample, task) {
   whitening <- sample$whitening
   lattice <- rounded_columns(
     source, variable_sd(whitening), 0.1 / row_lengths(whitening$whitener)
   )
-  if (is.null(lattice) || !sees_lattice(estimate, whitening, lattice)) {
+  is_rounded <- function(estimate) {
+    !is.null(lattice) && sees_lattice(estimate, whitening, lattice)
+  }
+  estimate <- estimate_source(source, sample, task, is_rounded)
+  if (!is_rounded(estimate)) {
     return(estimate)
   }
   threads <- task$control$threads
@@ -84,7 +88,8 @@ dither <- function(table, lattice, threads, norms = NULL) {
   square <- (place %% 1e6)^2
   sd <- dither_sd(lattice, lattice$whitening$n)
   replace_columns(table, lattice$columns, function(values, k) {
-    values + sd[[k]] * stats::qnorm(pmax((square * sqrt(k + pi)) %% 1, 1e-9))
+    turns <- square * sqrt(k + pi)
+    values + sd[[k]] * stats::qnorm(pmax.int(turns - floor(turns), 1e-9))
   })
 }
 

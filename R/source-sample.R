@@ -32,6 +32,8 @@ sample_source <- function(source, whitening, held_rows, threads,
   merge_samples(parts, whitening, copies)
 }
 
+every_row <- function(n, rank) n
+
 # The rows taken are evenly spaced in the order of their lengths, so neither the
 # order of the data nor their coordinates affect which they are.
 table_sample <- function(table, whitening, count, copies, threads) {
@@ -143,13 +145,13 @@ whiten_data <- function(x, center = NULL, cov = NULL, may_repeat = FALSE,
   table <- complete_table(as_table(x), getOption("na.action"), threads)
   table$may_repeat <- may_repeat
   whitening <- whiten_source(table, center, cov, threads = threads)
-  sample_source(table, whitening, function(n, rank) n, threads)
+  sample_source(table, whitening, every_row, threads)
 }
 
 whiten_again <- function(y, threads, moments_known = FALSE, weights = NULL) {
   source <- matrix_source(y, weights, threads)
   whitening <- whiten_white(source, moments_known, threads)
-  sample_source(source, whitening, function(n, rank) n, threads)
+  sample_source(source, whitening, every_row, threads)
 }
 
 matrix_source <- function(y, weights, threads) {

@@ -1,6 +1,9 @@
 /* Every .Call entry point: its name, argument count and arguments. ffi.h makes
  * prototypes of these and init.c registers them; R calls C_<name>. */
 
+/* ffi_axes.c */
+ENTRY(orient, 3, SEXP scores, SEXP turnable, SEXP threads)
+
 /* ffi_chf.c */
 ENTRY(chf_evaluate, 4, SEXP y, SEXP basis, SEXP exact, SEXP threads)
 ENTRY(chf_descend, 3, SEXP y, SEXP start, SEXP control)
@@ -18,7 +21,6 @@ ENTRY(moment_sums, 5, SEXP data, SEXP center, SEXP map, SEXP radial,
 ENTRY(cross_rows, 4, SEXP data, SEXP center, SEXP h, SEXP threads)
 ENTRY(row_squares, 1, SEXP u)
 ENTRY(leading_eigen, 2, SEXP a, SEXP count)
-ENTRY(independent_axes, 2, SEXP scores, SEXP weights)
 
 /* ffi_engine.c */
 ENTRY(kernel_variants, 0, void)
@@ -37,6 +39,7 @@ ENTRY(sdp_fit, 4, SEXP y, SEXP d, SEXP start, SEXP control)
 /* ffi_search.c */
 ENTRY(search, 6, SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
       SEXP control)
+ENTRY(is_crowded, 1, SEXP y)
 ENTRY(marginal_evidence, 1, SEXP u)
 
 /* ffi_outliers.c */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "core/linalg.h"
-#include "data/orient.h"
 #include "data/sums.h"
 #include "simd/kernels.h"
 
@@ -103,16 +102,4 @@ SEXP ffi_leading_eigen(SEXP a, SEXP count) {
   memcpy(new_vector_in(result, 0, k), values, sizeof(double) * (size_t)k);
   UNPROTECT(2);
   return result;
-}
-
-SEXP ffi_independent_axes(SEXP scores, SEXP weights) {
-  workspace ws = workspace_open(1);
-  const int d = Rf_ncols(scores);
-  SEXP turned = PROTECT(Rf_duplicate(scores));
-  SEXP rotation = PROTECT(Rf_allocMatrix(REALSXP, d, d));
-  check_status(independent_axes(&ws, Rf_nrows(scores), d, REAL(turned),
-                                REAL_RO(weights), REAL(rotation)),
-               "orienting the components");
-  UNPROTECT(2);
-  return rotation;
 }

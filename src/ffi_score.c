@@ -114,7 +114,8 @@ SEXP ffi_align_axes(SEXP u, SEXP weights, SEXP error_variance) {
 SEXP ffi_refine(SEXP y, SEXP weights, SEXP start, SEXP max_iter) {
   workspace ws = workspace_open(1);
   const int d = Rf_ncols(start);
-  const sample whitened = sample_from(&ws, y, weights, NULL);
+  const rows white = white_rows(&ws, REAL(y), Rf_nrows(y), Rf_ncols(y));
+  const sample whitened = sample_of(&ws, &white, optional(weights), NULL);
   const char *names[] = {"frame",      "covariance", "score",
                          "iterations", "converged",  ""};
   SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "search/block.h"
 #include "search/grow.h"
 #include "search/marginal.h"
 
@@ -9,7 +10,7 @@ SEXP ffi_search(SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
                 SEXP control) {
   workspace ws = workspace_for(list_element(control, "threads"));
   const int p = Rf_ncols(y);
-  const rows whitened = rows_from(&ws, REAL(y), Rf_nrows(y), p);
+  const rows whitened = white_rows(&ws, REAL(y), Rf_nrows(y), p);
   const search_plan plan = {
       REAL(cutoffs), Rf_asReal(list_element(control, "effort")),
       Rf_ncols(known), Rf_asInteger(d), Rf_asLogical(stop_at_noise)};
@@ -27,6 +28,12 @@ SEXP ffi_search(SEXP y, SEXP known, SEXP d, SEXP stop_at_noise, SEXP cutoffs,
          sizeof(double) * (size_t)count);
   UNPROTECT(1);
   return result;
+}
+
+SEXP ffi_is_crowded(SEXP y) {
+  workspace ws = workspace_open(1);
+  const rows whitened = white_rows(&ws, REAL_RO(y), Rf_nrows(y), Rf_ncols(y));
+  return Rf_ScalarLogical(is_crowded(&ws, &whitened));
 }
 
 SEXP ffi_marginal_evidence(SEXP u) {

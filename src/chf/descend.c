@@ -7,23 +7,17 @@
 #include "chf/criterion.h"
 #include "core/linalg.h"
 #include "core/products.h"
+#include "core/secants.h"
 
 enum { MEMORY = 12, MAX_HALVINGS = 12 };
 static const double LONGEST_STEP = 0.5;
 static const double ENOUGH_DECREASE = 1e-4;
 
 typedef struct {
-  int p, d, count;
+  int p, d;
   ptrdiff_t size;
-  double *steps, *changes; /* rings of MEMORY tangent vectors */
+  secants memory;
 } history;
-
-static void add_multiple(ptrdiff_t n, double factor, const double *x,
-                         double *sum) {
-  for (ptrdiff_t i = 0; i < n; i++) {
-    sum[i] += factor * x[i];
-  }
-}
 
 static void make_tangent(const history *past, const double *basis, double *x) {
   for (ptrdiff_t k = 0; k < past->d; k++) {
@@ -49,33 +43,22 @@ static void choose_step(workspace *ws, const history *past,
                         const chf_point *point, double *step) {
   const workspace_mark mark = ws->top;
   const ptrdiff_t size = past->size;
-  const int oldest = past->count > MEMORY ? past->count - MEMORY : 0;
   double *rest = TAKE(ws, double, size);
-  double along[MEMORY];
   add_multiple(size, -1, point->gradient, rest);
-  for (int k = past->count - 1; k >= oldest; k--) {
-    const double *s = past->steps + k % MEMORY * size;
-    const double *c = past->changes + k % MEMORY * size;
-    along[k % MEMORY] = dot(size, s, rest) / dot(size, s, c);
-    add_multiple(size, -along[k % MEMORY], c, rest);
-  }
+  backward_loop(&past->memory, rest);
   precondition(ws, past, point, rest, step);
-  for (int k = oldest; k < past->count; k++) {
-    const double *s = past->steps + k % MEMORY * size;
-    const double *c = past->changes + k % MEMORY * size;
-    add_multiple(size, along[k % MEMORY] - dot(size, c, step) / dot(size, s, c),
-                 s, step);
-  }
+  forward_loop(&past->memory, step);
   make_tangent(past, point->basis, step);
   workspace_release(ws, mark);
 }
 
 /* Returns false if the criterion curved downwards along the step. */
-static bool remember(history *past, const chf_point *from,
+static bool remember(workspace *ws, history *past, const chf_point *from,
                      const chf_point *to) {
   const ptrdiff_t size = past->size;
-  double *s = past->steps + past->count % MEMORY * size;
-  double *c = past->changes + past->count % MEMORY * size;
+  const workspace_mark mark = ws->top;
+  double *s = TAKE(ws, double, size);
+  double *c = TAKE(ws, double, size);
   for (ptrdiff_t i = 0; i < size; i++) {
     s[i] = to->basis[i] - from->basis[i];
     c[i] = to->gradient[i] - from->gradient[i];
@@ -83,7 +66,12 @@ static bool remember(history *past, const chf_point *from,
   make_tangent(past, to->basis, s);
   make_tangent(past, to->basis, c);
   const bool convex = dot(size, s, c) > 0;
-  past->count = convex ? past->count + 1 : 0;
+  if (convex) {
+    add_secant(&past->memory, s, c);
+  } else {
+    past->memory.count = 0;
+  }
+  workspace_release(ws, mark);
   return convex;
 }
 
@@ -124,12 +112,7 @@ int chf_descend(workspace *ws, const chf_problem *problem, chf_point *point,
                 int max_steps, double tolerance, bool *converged) {
   const ptrdiff_t d = problem->d;
   const ptrdiff_t size = problem->p * d;
-  history past = {problem->p,
-                  problem->d,
-                  0,
-                  size,
-                  TAKE(ws, double, MEMORY *size),
-                  TAKE(ws, double, MEMORY *size)};
+  history past = {problem->p, problem->d, size, new_secants(ws, size, MEMORY)};
   chf_point next = {0, TAKE(ws, double, size), TAKE(ws, double, size),
                     TAKE(ws, double, d *d)};
   double *step = TAKE(ws, double, size);
@@ -144,10 +127,10 @@ int chf_descend(workspace *ws, const chf_problem *problem, chf_point *point,
     }
     if (search_line(ws, problem, point, step,
                     fmin(stretch, LONGEST_STEP / length), &next)) {
-      stretch = remember(&past, point, &next) ? 1 : 3 * stretch;
+      stretch = remember(ws, &past, point, &next) ? 1 : 3 * stretch;
       copy_point(&past, &next, point);
-    } else if (past.count > 0) {
-      past.count = 0;
+    } else if (past.memory.count > 0) {
+      past.memory.count = 0;
     } else {
       /* Downhill gains nothing that rounding does not hide. */
       *converged = true;

@@ -6,13 +6,41 @@
 #include <string.h>
 
 #include "core/products.h"
+#include "simd/kernels.h"
+
+/* Below this many entries a plain loop beats a call to a kernel. */
+enum { SHORT_VECTOR = 48 };
 
 double dot(ptrdiff_t n, const double *a, const double *b) {
   double sum = 0;
+  if (n > SHORT_VECTOR) {
+    simd->add_cross_d(1, 1, n, a, 0, b, 0, &sum, 1);
+    return sum;
+  }
   for (ptrdiff_t i = 0; i < n; i++) {
     sum += a[i] * b[i];
   }
   return sum;
+}
+
+void scale_values(ptrdiff_t n, double factor, double *a) {
+  simd->shift_and_scale(n, a, 0, factor, a);
+}
+
+void add_multiple(ptrdiff_t n, double factor, const double *from, double *to) {
+  simd->multiply_d(n, 1, 1, from, 0, &factor, 1, 1, to, 0, true);
+}
+
+int *decreasing_order(workspace *ws, int n, const double *values) {
+  int *order = TAKE(ws, int, n);
+  for (int j = 0; j < n; j++) {
+    int at = j;
+    for (; at > 0 && values[order[at - 1]] < values[j]; at--) {
+      order[at] = order[at - 1];
+    }
+    order[at] = j;
+  }
+  return order;
 }
 
 double normalise(ptrdiff_t n, double *a) {
@@ -30,6 +58,50 @@ void project_out(int p, int k, const double *basis, double *a) {
       a[i] -= along * basis[i + j * p];
     }
   }
+}
+
+void set_identity(int n, double *a) {
+  for (ptrdiff_t i = 0; i < (ptrdiff_t)n * n; i++) {
+    a[i] = i % (n + 1) == 0;
+  }
+}
+
+/* Halves `a` until its Taylor series to the eighth power is exact to 1e-13,
+ * sums that, and squares the sum as often. */
+void skew_exponential(workspace *ws, int n, double *a) {
+  const workspace_mark mark = ws->top;
+  const ptrdiff_t size = (ptrdiff_t)n * n;
+  double *second = TAKE(ws, double, size);
+  double *fourth = TAKE(ws, double, size);
+  double *low = TAKE(ws, double, size);
+  double *high = TAKE(ws, double, size);
+  product(n, n, n, a, a, second);
+  product(n, n, n, second, second, fourth);
+  const double norm = pow(dot(size, fourth, fourth) / 2, 1.0 / 8);
+  const int halvings = (int)ceil(log2(fmax(norm / 0.15, 1)));
+  const double h = ldexp(1, -halvings);
+  double term[9] = {1};
+  for (int k = 1; k <= 8; k++) {
+    term[k] = term[k - 1] * h / k;
+  }
+  /* The sum is I + low(a) + a^4 high(a), where each has the powers 1 to 4. */
+  double *third = TAKE(ws, double, size);
+  product(n, n, n, a, second, third);
+  const double *powers[] = {NULL, a, second, third, fourth};
+  for (int k = 1; k <= 4; k++) {
+    add_multiple(size, term[k], powers[k], low);
+    add_multiple(size, term[4 + k], powers[k], high);
+  }
+  product(n, n, n, fourth, high, a);
+  add_multiple(size, 1, low, a);
+  for (ptrdiff_t j = 0; j < n; j++) {
+    a[j + j * n] += 1;
+  }
+  for (int k = 0; k < halvings; k++) {
+    memcpy(low, a, sizeof(double) * (size_t)size);
+    product(n, n, n, low, low, a);
+  }
+  workspace_release(ws, mark);
 }
 
 /* LAPACK sorts eigenvalues upwards, so negating gives the order we want. */

@@ -9,11 +9,25 @@
 
 double dot(ptrdiff_t n, const double *a, const double *b);
 
+void scale_values(ptrdiff_t n, double factor, double *a);
+
+/* to += factor * from */
+void add_multiple(ptrdiff_t n, double factor, const double *from, double *to);
+
+/* The positions of the values from the largest down; ties keep their order. */
+int *decreasing_order(workspace *ws, int n, const double *values);
+
 /* Scales to unit length unless zero, and returns the old length. */
 double normalise(ptrdiff_t n, double *a);
 
 /* Removes from `a` its part in the span of orthonormal `basis` (p by k). */
 void project_out(int p, int k, const double *basis, double *a);
+
+/* Fills `a` (n by n) with the identity. */
+void set_identity(int n, double *a);
+
+/* Replaces skew-symmetric `a` by its exponential, which is a rotation. */
+void skew_exponential(workspace *ws, int n, double *a);
 
 /* Replaces symmetric `a` by its eigenvectors, largest eigenvalue first. */
 int symmetric_eigen(workspace *ws, int n, double *a, double *values);

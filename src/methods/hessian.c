@@ -3,6 +3,7 @@
 #include <complex.h>
 #include <math.h>
 
+#include "core/linalg.h"
 #include "methods/low_rank.h"
 #include "simd/kernels.h"
 

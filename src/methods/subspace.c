@@ -57,18 +57,6 @@ void weighted_scatter(workspace *ws, int p, ptrdiff_t k, const double *vectors,
   workspace_release(ws, mark);
 }
 
-void scale_values(ptrdiff_t n, double factor, double *a) {
-  for (ptrdiff_t i = 0; i < n; i++) {
-    a[i] *= factor;
-  }
-}
-
-void add_multiple(ptrdiff_t n, double factor, const double *from, double *to) {
-  for (ptrdiff_t i = 0; i < n; i++) {
-    to[i] += factor * from[i];
-  }
-}
-
 void add_to_diagonal(ptrdiff_t n, double amount, double *a) {
   for (ptrdiff_t i = 0; i < n; i++) {
     a[i + i * n] += amount;

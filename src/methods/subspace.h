@@ -27,11 +27,6 @@ void adapted_directions(workspace *ws, int p, int d, const double *basis,
 void weighted_scatter(workspace *ws, int p, ptrdiff_t k, const double *vectors,
                       const double *weights, double *out);
 
-void scale_values(ptrdiff_t n, double factor, double *a);
-
-/* to += factor * from */
-void add_multiple(ptrdiff_t n, double factor, const double *from, double *to);
-
 void add_to_diagonal(ptrdiff_t n, double amount, double *a);
 double matrix_trace(ptrdiff_t n, const double *a);
 

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "core/linalg.h"
+#include "core/nonnegative.h"
 #include "score/matching.h"
 
 /* The lasso's penalty for each shape, in standard errors, and the ridge's share

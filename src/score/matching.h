@@ -11,8 +11,4 @@
  * those of the residuals. Returns the coefficients, `free` by m. */
 double *sweep_out(workspace *ws, int m, int free, double *gram, double *slopes);
 
-/* Minimises w' gram w / 2 - w' gains over w >= 0. */
-void nonnegative_weights(workspace *ws, int m, const double *gram,
-                         const double *gains, double *w);
-
 #endif

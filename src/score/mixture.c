@@ -7,6 +7,7 @@
 
 #include "core/linalg.h"
 #include "core/products.h"
+#include "search/marginal.h"
 #include "simd/kernels.h"
 
 enum { CELLS = MAX_MIXTURE_AXES * MAX_MIXTURE_AXES };
@@ -20,6 +21,9 @@ typedef struct {
 typedef struct {
   component parts[MAX_COMPONENTS];
   int count, k;
+  /* The weight, in rows, that pulls each covariance to a share of the average
+   * one. */
+  double prior_rows, prior_share;
 } mixture;
 
 static const double LEAST_VARIANCE = 1e-4;
@@ -68,7 +72,7 @@ static void pack(const mixture *m, float *parameters) {
  * collapses on a few rows. */
 static void maximise(mixture *m, const sample *s, const double *sums) {
   const int k = m->k;
-  const double prior_rows = 2 * (double)s->u.n / s->size;
+  const double prior_rows = m->prior_rows * (double)s->u.n / s->size;
   double pooled[MAX_MIXTURE_AXES] = {0};
   for (ptrdiff_t c = 1; c < m->count; c++) {
     component *part = m->parts + c;
@@ -92,15 +96,15 @@ static void maximise(mixture *m, const sample *s, const double *sums) {
     for (int j = 0; j < k; j++) {
       double *variance = part->covariance + j + (ptrdiff_t)j * k;
       *variance = *variance * (1 + 1e-4) +
-                  share * (0.5 * pooled[j] + s->error_variance[j]) +
+                  share * (m->prior_share * pooled[j] + s->error_variance[j]) +
                   LEAST_VARIANCE;
     }
   }
 }
 
 /* Returns the mean log likelihood before the last step, less a constant. */
-static double run_em(mixture *m, const sample *s, int steps, float *parameters,
-                     double *sums) {
+static double run_em(mixture *m, const sample *s, int least_steps, int steps,
+                     float *parameters, double *sums) {
   double likelihood = -INFINITY;
   for (int step = 0; step < steps; step++) {
     const double before = likelihood;
@@ -109,7 +113,7 @@ static double run_em(mixture *m, const sample *s, int steps, float *parameters,
                                     m->count, parameters, sums, NULL) /
                  (double)s->u.n;
     maximise(m, s, sums);
-    if (step >= LEAST_EM_STEPS &&
+    if (step >= least_steps &&
         (likelihood - before) * s->size < EM_GAIN_WORTH_A_STEP) {
       break;
     }
@@ -195,8 +199,11 @@ int fit_mixtures(workspace *ws, const sample *s, term *terms) {
   mixture *m = TAKE(ws, mixture, 1);
   float *parameters = TAKE(ws, float, MAX_COMPONENTS *component_length(k));
   double *sums = TAKE(ws, double, MAX_COMPONENTS *component_length(k));
-  *m = (mixture){
-      .parts = {{.weight = 1 / s->size}, {.weight = 1}}, .count = 2, .k = k};
+  *m = (mixture){.parts = {{.weight = 1 / s->size}, {.weight = 1}},
+                 .count = 2,
+                 .k = k,
+                 .prior_rows = 2,
+                 .prior_share = 0.5};
   for (int j = 0; j < k; j++) {
     m->parts[0].covariance[j + j * k] = 4;
     m->parts[1].covariance[j + j * k] = 1;
@@ -212,8 +219,8 @@ int fit_mixtures(workspace *ws, const sample *s, term *terms) {
     while (m->count <= ladder[rung]) {
       split_largest(m);
     }
-    const double likelihood =
-        run_em(m, s, rung ? MOST_EM_STEPS : 1, parameters, sums);
+    const double likelihood = run_em(
+        m, s, LEAST_EM_STEPS, rung ? MOST_EM_STEPS : 1, parameters, sums);
     const double merit = likelihood * s->size - ladder[rung] * per_component;
     failures = merit > best ? 0 : failures + 1;
     if (merit > best && rung > 0) {
@@ -222,6 +229,47 @@ int fit_mixtures(workspace *ws, const sample *s, term *terms) {
     best = fmax(best, merit);
   }
   return count;
+}
+
+/* Equal components at the quantiles of rows that are in order. With `count` 1,
+ * a narrow and a wide one at the centre instead, for heavy tails. */
+static mixture spread_components(const sample *s, int count) {
+  mixture m = {
+      .parts = {{1 / s->size, {0}, {4}}, {0.5, {0}, {0.4}}, {0.5, {0}, {2}}},
+      .count = count > 1 ? 1 + count : 3,
+      .k = 1,
+      .prior_rows = 20,
+      .prior_share = 1};
+  ptrdiff_t row = 0;
+  double reached = s->weights[0];
+  for (int c = 0; count > 1 && c < count; c++) {
+    while (reached < (c + 0.5) / count * (double)s->u.n && row + 1 < s->u.n) {
+      reached += s->weights[++row];
+    }
+    m.parts[1 + c] = (component){1.0 / count, {s->u.x[row]}, {1.0 / count}};
+  }
+  return m;
+}
+
+void mean_mixture_score(workspace *ws, const sample *nodes, float *score) {
+  enum { MODELS = 5, STEPS = 40 };
+  static const int sizes[MODELS] = {1, 2, 3, 4, 6};
+  const workspace_mark mark = ws->top;
+  float *scores = TAKE(ws, float, (ptrdiff_t)NODES *MODELS);
+  float *parameters = TAKE(ws, float, MAX_COMPONENTS *component_length(1));
+  double *sums = TAKE(ws, double, MAX_COMPONENTS *component_length(1));
+  float shares[MODELS];
+  for (ptrdiff_t i = 0; i < MODELS; i++) {
+    mixture m = spread_components(nodes, sizes[i]);
+    const double likelihood = run_em(&m, nodes, STEPS, STEPS, parameters, sums);
+    simd->mixture_sums(NODES, 1, nodes->u.x, nodes->weights, m.count,
+                       parameters, sums, scores + i * NODES);
+    shares[i] = (float)(likelihood * nodes->size - 3 * m.count) / 2;
+  }
+  log_mean_exp(shares, MODELS);
+  simd->multiply_f(NODES, 1, MODELS, scores, NODES, shares, 1, 1, score, NODES,
+                   false);
+  workspace_release(ws, mark);
 }
 
 /* The mean Jacobian is sum (weight P - P scatter P) + mean(h h'). */

@@ -11,6 +11,11 @@ enum { MIXTURE_RUNGS = 9 };
  * in `terms`, which has room for MIXTURE_RUNGS, and returns how many. */
 int fit_mixtures(workspace *ws, const sample *s, term *terms);
 
+/* The score at the nodes of a binned_sample(). It is the mean over a few small
+ * mixtures that are fitted closely, weighted by the square roots of their
+ * Akaike weights. */
+void mean_mixture_score(workspace *ws, const sample *nodes, float *score);
+
 void evaluate_mixture(workspace *ws, const term *t, const sample *s,
                       field *out);
 

@@ -4,11 +4,15 @@
 #include <string.h>
 
 #include "core/linalg.h"
-#include "score/matching.h"
+#include "core/nonnegative.h"
+#include "core/products.h"
 #include "score/mixture.h"
 #include "score/profile.h"
 #include "search/dependence.h"
 #include "simd/kernels.h"
+
+/* Each pair of many axes is tested for dependence on this many rows. */
+enum { ROWS_FOR_GROUPS = 1000 };
 
 /* Rows taken in proportion to their weights, so that none needs one. */
 static rows fair_rows(workspace *ws, const sample *s) {
@@ -41,6 +45,8 @@ static const double DEPENDENT_NATS = 4;
 /* Labels the axes so that dependent ones share a label. */
 static int *dependent_groups(workspace *ws, const rows *u) {
   const int d = u->p;
+  /* Many pairs need more, or chance would link them all. */
+  const double enough = DEPENDENT_NATS + 2 * log(fmax(d / (double)FEW_AXES, 1));
   int *group = TAKE(ws, int, d);
   for (int j = 0; j < d; j++) {
     group[j] = j;
@@ -58,7 +64,7 @@ static int *dependent_groups(workspace *ws, const rows *u) {
         add_dependence(&f, column_of(u, b), &none, &v, scratch.x,
                        column_of(&scratch, 1));
       }
-      for (int j = 0; j < d && v.evidence > DEPENDENT_NATS; j++) {
+      for (int j = 0; j < d && v.evidence > enough; j++) {
         group[j] = group[j] == label ? group[a] : group[j];
       }
     }
@@ -67,14 +73,21 @@ static int *dependent_groups(workspace *ws, const rows *u) {
   return group;
 }
 
-static void add_terms_on(workspace *ws, const sample *s, const int *axes, int k,
-                         bool with_mixtures, score_model *model) {
+/* Mixtures on one of many axes are fitted to its histogram in the `fair` rows.
+ */
+static void add_terms_on(workspace *ws, const sample *s, const rows *fair,
+                         const int *axes, int k, bool with_mixtures,
+                         score_model *model) {
   const sample part = sample_on(ws, s, axes, k);
   const int first = model->count;
   model->terms[first] = fit_profile(ws, &part);
   model->count += model->terms[first].pieces > 0;
   if (with_mixtures && k <= MAX_MIXTURE_AXES) {
-    model->count += fit_mixtures(ws, &part, model->terms + model->count);
+    const sample fitted =
+        k == 1 && s->u.p > FEW_AXES
+            ? binned_sample(ws, column_of(fair, axes[0]), fair->n, &part)
+            : part;
+    model->count += fit_mixtures(ws, &fitted, model->terms + model->count);
   }
   for (int t = first; t < model->count; t++) {
     memcpy(model->terms[t].axes, axes, sizeof(int) * (size_t)k);
@@ -87,18 +100,20 @@ static void propose_terms(workspace *ws, const sample *s, bool mixtures,
                           score_model *model) {
   const int d = s->u.p;
   const rows fair = fair_rows(ws, s);
-  const int *group = dependent_groups(ws, &fair);
+  const rows few =
+      d > FEW_AXES ? thinned_rows(ws, &fair, ROWS_FOR_GROUPS) : fair;
+  const int *group = dependent_groups(ws, &few);
   int *axes = TAKE(ws, int, d);
   bool spanned = d == 1;
   for (int label = 0; label < d; label++) {
-    add_terms_on(ws, s, &label, 1, mixtures, model);
+    add_terms_on(ws, s, &fair, &label, 1, mixtures, model);
     int k = 0;
     for (int j = 0; j < d; j++) {
       axes[k] = j;
       k += group[j] == label;
     }
     if (k > 1) {
-      add_terms_on(ws, s, axes, k, mixtures, model);
+      add_terms_on(ws, s, &fair, axes, k, mixtures, model);
       spanned = spanned || k == d;
     }
   }
@@ -106,7 +121,7 @@ static void propose_terms(workspace *ws, const sample *s, bool mixtures,
     axes[j] = j;
   }
   if (!spanned) {
-    add_terms_on(ws, s, axes, d, false, model);
+    add_terms_on(ws, s, &fair, axes, d, false, model);
   }
 }
 
@@ -134,58 +149,73 @@ static double optimism_factor(const term *t) {
   return t->kind == MIXTURE ? 1.8 : 0.5;
 }
 
+/* The columns (u, 1), and the inverse of their weighted cross-products. */
+typedef struct {
+  rows values;
+  double *inverse;
+} linear_part;
+
+static linear_part linear_part_of(workspace *ws, const sample *s) {
+  const int d = s->u.p;
+  const linear_part part = {new_rows(ws, s->u.n, d + 1),
+                            TAKE(ws, double, (ptrdiff_t)(d + 1) * (d + 1))};
+  memcpy(part.values.x, s->u.x, sizeof(float) * (size_t)(s->u.stride * d));
+  for (ptrdiff_t i = 0; i < s->u.n; i++) {
+    column_of(&part.values, d)[i] = 1;
+  }
+  double *gram = weighted_products(ws, s, &part.values, &part.values);
+  for (ptrdiff_t j = 0; j <= d; j++) {
+    gram[j * (d + 2)] += 1e-12;
+  }
+  set_identity(d + 1, part.inverse);
+  solve(ws, d + 1, d + 1, gram, part.inverse);
+  return part;
+}
+
 /* The share of a term's optimism that is added to its diagonal entry. */
 static const double OPTIMISM_RIDGE = 0.3;
 
 /* Score matching over the terms, each less its optimism. Axes are
  * weighed apart, so that a strong one's noise does not swamp a weak one. */
-static void weigh_axis(workspace *ws, const sample *s, const field *fields,
-                       int axis, score_model *model) {
+static void weigh_axis(workspace *ws, const sample *s, const linear_part *lines,
+                       const field *fields, int axis, score_model *model) {
   const workspace_mark mark = ws->top;
-  const int d = model->d;
-  const int free = d + 1;
-  const size_t bytes = sizeof(float) * (size_t)s->u.n;
+  const ptrdiff_t free = model->d + 1;
   int count = 0;
   int *used = TAKE(ws, int, model->count);
   for (int t = 0; t < model->count; t++) {
     used[count] = t;
     count += place_in(model->terms + t, axis) >= 0;
   }
-  const int m = free + count;
-  const rows values = new_rows(ws, s->u.n, m);
-  double *slopes = TAKE(ws, double, m);
-  memcpy(values.x, s->u.x, sizeof(float) * (size_t)(s->u.stride * d));
-  for (ptrdiff_t i = 0; i < s->u.n; i++) {
-    column_of(&values, d)[i] = 1;
-  }
-  slopes[axis] = 1;
+  const rows values = new_rows(ws, s->u.n, count);
   for (int a = 0; a < count; a++) {
-    const term *t = model->terms + used[a];
-    const int j = place_in(t, axis);
-    memcpy(column_of(&values, free + a), column_of(&fields[used[a]].values, j),
-           bytes);
-    slopes[free + a] = fields[used[a]].slope[j + j * t->k] -
-                       optimism_factor(t) * t->optimism[j];
+    const int j = place_in(model->terms + used[a], axis);
+    memcpy(column_of(&values, a), column_of(&fields[used[a]].values, j),
+           sizeof(float) * (size_t)s->u.n);
   }
+  const double *shared = weighted_products(ws, s, &lines->values, &values);
+  double *linear = TAKE(ws, double, free *count);
+  product(free, count, free, lines->inverse, shared, linear);
   double *gram = weighted_products(ws, s, &values, &values);
-  const double *linear = sweep_out(ws, m, free, gram, slopes);
-  double *reduced = TAKE(ws, double, (ptrdiff_t)count *count);
+  double *slopes = TAKE(ws, double, count);
   double *w = TAKE(ws, double, count);
   for (ptrdiff_t b = 0; b < count; b++) {
-    memcpy(reduced + b * count, gram + free + (free + b) * m,
-           sizeof(double) * (size_t)count);
     const term *t = model->terms + used[b];
-    reduced[b + b * count] = reduced[b + b * count] * (1 + 1e-4) +
-                             OPTIMISM_RIDGE * t->optimism[place_in(t, axis)];
+    const int j = place_in(t, axis);
+    for (ptrdiff_t a = 0; a < count; a++) {
+      gram[a + b * count] -= dot(free, shared + a * free, linear + b * free);
+    }
+    gram[b + b * count] =
+        gram[b + b * count] * (1 + 1e-4) + OPTIMISM_RIDGE * t->optimism[j];
+    slopes[b] = fields[used[b]].slope[j + j * t->k] - linear[axis + b * free] -
+                optimism_factor(t) * t->optimism[j];
   }
-  nonnegative_weights(ws, count, reduced, slopes + free, w);
-  for (ptrdiff_t a = 0; a < count; a++) {
+  nonnegative_weights(ws, count, gram, slopes, w);
+  for (int a = 0; a < count; a++) {
     term *t = model->terms + used[a];
     t->weights[place_in(t, axis)] = w[a];
-    for (int i = 0; i < free; i++) {
-      model->linear[i + axis * free] += w[a] * linear[i + (free + a) * free];
-    }
   }
+  product(free, 1, count, linear, w, model->linear + axis * free);
   workspace_release(ws, mark);
 }
 
@@ -200,8 +230,9 @@ score_model fit_model(workspace *ws, const sample *s, bool mixtures) {
     fields[t] = new_field(ws, s->u.n, model.terms[t].k);
     evaluate_term(ws, model.terms + t, s, fields + t);
   }
+  const linear_part lines = linear_part_of(ws, s);
   for (int axis = 0; axis < d; axis++) {
-    weigh_axis(ws, s, fields, axis, &model);
+    weigh_axis(ws, s, &lines, fields, axis, &model);
   }
   workspace_release(ws, mark);
   const int proposed = model.count;
@@ -224,11 +255,12 @@ field evaluate_model(workspace *ws, const score_model *model, const sample *s) {
       column_of(&h.values, l)[i] = (float)-linear[d];
     }
     for (int j = 0; j < d; j++) {
-      add_scaled(n, (float)-linear[j], column_of(&s->u, j),
-                 column_of(&h.values, l));
       h.slope[j + l * d] = -linear[j];
     }
   }
+  const rows slopes = rows_from(ws, h.slope, d, d);
+  simd->multiply_f(n, d, d, s->u.x, s->u.stride, slopes.x, 1, slopes.stride,
+                   h.values.x, h.values.stride, true);
   for (const term *t = model->terms; t < model->terms + model->count; t++) {
     const workspace_mark mark = ws->top;
     field part = new_field(ws, n, t->k);

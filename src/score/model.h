@@ -7,6 +7,9 @@
 
 #include "score/term.h"
 
+/* With more axes than this, the fit takes shortcuts that keep it near n d^2. */
+enum { FEW_AXES = 8 };
+
 typedef struct {
   term *terms;
   int count, d;

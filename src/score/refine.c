@@ -7,6 +7,7 @@
 #include "core/products.h"
 #include "score/newton.h"
 #include "score/profile.h"
+#include "search/joint.h"
 #include "simd/kernels.h"
 
 /* The score is refitted between rounds of steps, until a standardised step is
@@ -138,7 +139,7 @@ static bool adapt(workspace *ws, state *s, score_model *model) {
   newton_state *newton = &s->newton;
   const int d = newton->d;
   double *before = TAKE(ws, double, d);
-  if (d > 1) {
+  if (d > 1 && d <= FEW_AXES) {
     turn_frame(ws, s);
   }
   const sample u = left_out_sample(ws, s);
@@ -152,10 +153,31 @@ static bool adapt(workspace *ws, state *s, score_model *model) {
   for (int step = 1; step < STEPS_A_ROUND; step++) {
     step_in_memory(ws, s, model, false, 1.3);
   }
+  double mean_ratio = 0;
   for (int j = 0; j < d; j++) {
     changed = changed || newton->error[j] < 0.92 * before[j];
+    mean_ratio += newton->error[j] / before[j] / d;
   }
-  return changed;
+  /* Some one of many axes nearly always changes. */
+  return d > FEW_AXES ? mean_ratio < 0.85 : changed;
+}
+
+/* Many axes are aligned once, by the joint climb. The first stays, as the
+ * search has made it the best single direction. */
+static void align_many_axes(workspace *ws, const rows *y, int d,
+                            double *frame) {
+  const workspace_mark mark = ws->top;
+  const rows few = rows_for_rough_climb(ws, y);
+  const rows u = rows_times(ws, &few, frame, d);
+  double *rotation = TAKE(ws, double, (ptrdiff_t)d *d);
+  double *turned = TAKE(ws, double, (ptrdiff_t)y->p *d);
+  climb_plan plan = ROUGH_CLIMB;
+  plan.held = 1;
+  set_identity(d, rotation);
+  climb_jointly(ws, &u, &plan, rotation);
+  product(y->p, d, d, frame, rotation, turned);
+  memcpy(frame, turned, sizeof(double) * (size_t)y->p * (size_t)d);
+  workspace_release(ws, mark);
 }
 
 void refine_subspace(workspace *ws, const sample *y, int d, int max_iter,
@@ -168,6 +190,9 @@ void refine_subspace(workspace *ws, const sample *y, int d, int max_iter,
              y,
              TAKE(ws, float, y->u.stride),
              new_rows(ws, y->u.n, d)};
+  if (d > FEW_AXES) {
+    align_many_axes(ws, &y->u, d, result->frame);
+  }
   add_leverage(ws, &y->u, 1, s.leverage);
   for (int j = 0; j < d; j++) {
     s.newton.error[j] = fmin(0.2 * (p - d) / y->size, LARGEST_ERROR);

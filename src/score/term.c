@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "core/linalg.h"
+#include "search/marginal.h"
 #include "simd/kernels.h"
 
 term new_term(workspace *ws, term_kind kind, int k, int pieces,
@@ -35,6 +36,18 @@ sample sample_of(workspace *ws, const rows *u, const double *weights,
   }
   const double size = weights ? total * total / dot(u->n, weights, weights) : n;
   return (sample){*u, scaled, size, error_variance};
+}
+
+sample binned_sample(workspace *ws, const float *u, ptrdiff_t n,
+                     const sample *like) {
+  const rows nodes = new_rows(ws, NODES, 1);
+  float *weights = TAKE(ws, float, nodes.stride);
+  bin_values(u, n, weights);
+  for (int node = 0; node < NODES; node++) {
+    nodes.x[node] = (float)node_position(node);
+    weights[node] *= NODES / (float)n;
+  }
+  return (sample){nodes, weights, like->size, like->error_variance};
 }
 
 sample sample_on(workspace *ws, const sample *s, const int *axes, int k) {

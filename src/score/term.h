@@ -43,6 +43,11 @@ field new_field(workspace *ws, ptrdiff_t n, int k);
 sample sample_of(workspace *ws, const rows *u, const double *weights,
                  const double *error_variance);
 
+/* The nodes of the grid, weighted by the n values `u`, with the size and the
+ * error of `like`, which has one axis. */
+sample binned_sample(workspace *ws, const float *u, ptrdiff_t n,
+                     const sample *like);
+
 /* A copy of some of the axes. */
 sample sample_on(workspace *ws, const sample *s, const int *axes, int k);
 

@@ -5,8 +5,6 @@
 
 #include "core/linalg.h"
 
-static const double NEARLY_PARALLEL = 0.9;
-
 candidates new_candidates(workspace *ws, int p, int capacity) {
   return (candidates){TAKE(ws, double, (ptrdiff_t)p *capacity),
                       TAKE(ws, double, capacity), p, 0, capacity};

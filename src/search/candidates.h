@@ -4,6 +4,9 @@
 
 #include "core/workspace.h"
 
+/* A cosine. */
+static const double NEARLY_PARALLEL = 0.9;
+
 typedef struct {
   double *directions, *merits;
   int p, count, capacity;

@@ -1,6 +1,7 @@
 #include "search/dependence.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/linalg.h"
 #include "core/products.h"
@@ -10,6 +11,7 @@
 
 /* Only the latest components get features, which bounds their number. */
 enum { MOST_AXES = 10, WAVES_PER_AXIS = 4 };
+enum { FEW_FEATURES = 32 };
 
 /* Functions as columns, with the mean gradient of each as a row of `slopes`. */
 typedef struct {
@@ -58,9 +60,7 @@ static void add_pair(feature_list *list, int a, const float *waves_a, int b,
 
 static feature_list raw_features(workspace *ws, const rows *v) {
   const int k = v->p;
-  const int first = k > MOST_AXES ? k - MOST_AXES : 0;
-  const int axes = k - first;
-  const int room = 1 + k + WAVES_PER_AXIS * axes + axes * (axes - 1) / 2;
+  const int room = 1 + k + WAVES_PER_AXIS * k + k * (k - 1) / 2;
   feature_list list = {new_rows(ws, v->n, room),
                        TAKE(ws, double, (ptrdiff_t)room *k), room};
   list.values.p = 0;
@@ -74,13 +74,13 @@ static feature_list raw_features(workspace *ws, const rows *v) {
     }
   }
   const float *waves[MOST_AXES];
-  for (int a = 0; a < axes; a++) {
+  for (int a = 0; a < k; a++) {
     waves[a] = column_of(&list.values, list.values.p);
-    add_waves(&list, v, first + a);
+    add_waves(&list, v, a);
   }
-  for (int a = 0; a < axes; a++) {
+  for (int a = 0; a < k; a++) {
     for (int b = 0; b < a; b++) {
-      add_pair(&list, first + a, waves[a], first + b, waves[b]);
+      add_pair(&list, a, waves[a], b, waves[b]);
     }
   }
   return list;
@@ -133,22 +133,24 @@ static double *without_tilts(workspace *ws, double *slopes, int m, int k,
   return mix;
 }
 
-features features_of(workspace *ws, const rows *v) {
-  const int k = v->p;
+features features_of(workspace *ws, const rows *found) {
+  const int k = found->p < MOST_AXES ? found->p : MOST_AXES;
+  const rows latest = {column_of(found, found->p - k), found->n, found->stride,
+                       k};
+  const rows *v = &latest;
   if (k == 0) {
     return (features){*v, *v, NULL};
   }
   const feature_list raw = raw_features(ws, v);
   const int m = raw.room - 1 - k;
-  const int axes = k < MOST_AXES ? k : MOST_AXES;
   const double *nonlinear =
       orthonormal_coefficients(ws, &raw.values) + (ptrdiff_t)(1 + k) * raw.room;
   double *slopes = TAKE(ws, double, (ptrdiff_t)m *k);
   cross_product(m, k, raw.room, nonlinear, raw.slopes, slopes);
   /* The spread, unlike the mean, can also follow the components linearly. */
-  const rows all = rows_times(ws, &raw.values,
-                              nonlinear - (ptrdiff_t)axes * raw.room, axes + m);
-  const rows curved = {column_of(&all, axes), all.n, all.stride, m};
+  const rows all =
+      rows_times(ws, &raw.values, nonlinear - (ptrdiff_t)k * raw.room, k + m);
+  const rows curved = {column_of(&all, k), all.n, all.stride, m};
   const rows for_mean =
       rows_times(ws, &curved, without_tilts(ws, slopes, m, k, (double)v->n), m);
   return (features){for_mean, all, raw.values.x};
@@ -175,8 +177,19 @@ static void follows(const rows *f, const float *response,
     v->information += share[j] * sums[j] / t->n;
     v->curvature += share[j] * sums[j] / t->n;
   }
-  simd->multiply_f(f->stride, 1, f->p, f->x, f->stride, share, 1, 1, fitted,
-                   f->stride, false);
+  if (f->p <= FEW_FEATURES) {
+    simd->multiply_f(f->stride, 1, f->p, f->x, f->stride, share, 1, 1, fitted,
+                     f->stride, false);
+    return;
+  }
+  /* Most of many features add next to nothing, and are not worth reading. */
+  const float least = (float)(0.05 / sqrt(t->n));
+  memset(fitted, 0, sizeof(float) * (size_t)f->stride);
+  for (int j = 0; j < f->p; j++) {
+    if (fabsf(share[j]) > least) {
+      add_scaled(f->n, share[j], column_of(f, j), fitted);
+    }
+  }
 }
 
 void add_dependence(const features *f, const float *u,

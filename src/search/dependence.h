@@ -17,7 +17,7 @@ typedef struct {
 
 enum { MAX_FEATURES = 96 };
 
-features features_of(workspace *ws, const rows *v);
+features features_of(workspace *ws, const rows *found);
 
 /* Adds to the marginal verdict on white `u`, and to its slopes. `scratch` has
  * three columns. */

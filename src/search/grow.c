@@ -1,9 +1,11 @@
 #include "search/grow.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "core/linalg.h"
 #include "core/products.h"
+#include "search/block.h"
 #include "search/polish.h"
 #include "search/pool.h"
 
@@ -15,6 +17,9 @@ enum {
   SCAN_STARTS = 3
 };
 
+/* Directions, and dimensions. */
+enum { MANY = 4, WIDE = 50 };
+
 static const polish_limits MEASURE = {0, 0};
 static const polish_limits ROUGH = {8, 0.01};
 static const polish_limits FINE = {30, 1e-4};
@@ -25,6 +30,7 @@ typedef struct {
   /* Directions met so far, in the coordinates of y. */
   candidates memory;
   int batches_used;
+  bool after_block;
 } search;
 
 /* The choice of one more direction, beside k others. */
@@ -57,9 +63,11 @@ static void try_best(workspace *ws, stage *s, candidates *starts, int count) {
   try_starts(ws, s, &best);
 }
 
-/* Far enough above noise that no wider search would be worth its time. */
+/* Far enough above noise that no wider search would be worth its time. What a
+ * block has left over is weak, and only has to pass. */
 static bool is_clear(const search *all, int k, double evidence) {
-  return evidence > 1.3 * all->plan->cutoffs[k] + 10;
+  const double cutoff = all->plan->cutoffs[k];
+  return evidence > (all->after_block ? cutoff : 1.3 * cutoff + 10);
 }
 
 static bool has_clear(const search *all, const stage *s) {
@@ -179,15 +187,101 @@ double evidence_of(workspace *ws, const rows *y, const double *basis, int k) {
   return result.evidence;
 }
 
-int grow_subspace(workspace *ws, const rows *y, const search_plan *plan,
-                  double *basis, double *evidence) {
-  search all = {y, plan, new_candidates(ws, y->p, REMEMBERED), 0};
-  for (int k = 0; k < plan->d; k++) {
-    evidence[k] = k < plan->known ? evidence_of(ws, y, basis, k)
-                                  : next_direction(ws, &all, basis, k);
+/* Adds to the k columns of `basis` all the axes of their complement that pass
+ * the cutoffs, remembers the others, and returns how many it added. */
+static int next_block(workspace *ws, search *all, double *basis,
+                      double *evidence, int k) {
+  const workspace_mark mark = ws->top;
+  const ptrdiff_t p = all->y->p;
+  double *axes = TAKE(ws, double, p *p);
+  const rows z = complement_rows(ws, all->y, basis, k, axes);
+  const axis_block found = find_block(ws, &z, all->plan->cutoffs + k, k > 1);
+  const int wanted = all->plan->d - k;
+  const int count = found.passed < wanted ? found.passed : wanted;
+  product(p, z.p, z.p, axes, found.axes, basis + k * p);
+  memcpy(evidence + k, found.evidence, sizeof(double) * (size_t)count);
+  all->after_block |= count > 0;
+  if (all->after_block) {
+    all->memory.count = 0;
+    for (int j = count; j < z.p; j++) {
+      offer(&all->memory, basis + (k + j) * p, found.evidence[j]);
+    }
+  }
+  workspace_release(ws, mark);
+  return count;
+}
+
+/* A block follows many clear directions. One is enough in crowded data, and in
+ * a wide complement, where a block costs less than a single direction. */
+static bool block_is_due(workspace *ws, const search *all, int k, int clear) {
+  if (clear == 0 || all->plan->d - k < MANY) {
+    return false;
+  }
+  const bool wide = all->y->p - k > WIDE && (k == 1 || all->after_block);
+  return clear >= MANY || wide || (k == 1 && is_crowded(ws, all->y));
+}
+
+/* Goes on from `known` directions, and returns the number reached. */
+static int grow_from(workspace *ws, search *all, int known, double *basis,
+                     double *evidence) {
+  const search_plan *plan = all->plan;
+  /* Clear directions since the last block. */
+  int clear = 0;
+  int k = 0;
+  while (k < plan->d) {
+    if (k >= known && block_is_due(ws, all, k, clear)) {
+      k += next_block(ws, all, basis, evidence, k);
+      clear = 0;
+      continue;
+    }
+    evidence[k] = k < known ? evidence_of(ws, all->y, basis, k)
+                            : next_direction(ws, all, basis, k);
     if (plan->stop_at_noise && evidence[k] < plan->cutoffs[k]) {
       return k + 1;
     }
+    clear += is_clear(all, k, evidence[k]);
+    k++;
   }
-  return plan->d;
+  return k;
+}
+
+/* A scan of high frequencies reaches further in the span of k directions than
+ * in the whole space. If it shows a better first direction than the one with
+ * evidence `to_beat`, that takes its place. */
+static bool finds_lattice(workspace *ws, const search *all, double *basis,
+                          int k, double to_beat) {
+  const workspace_mark mark = ws->top;
+  const int p = all->y->p;
+  const rows v = rows_times(ws, all->y, basis, k);
+  const features none = {.one = NULL};
+  candidates peak = new_candidates(ws, k, 1);
+  candidates start = new_candidates(ws, p, 1);
+  candidates found = new_candidates(ws, p, 1);
+  scan_frequencies(ws, &v, all->plan->effort, &peak);
+  product(p, peak.count, k, basis, peak.directions, start.directions);
+  start.count = peak.count > 0 && is_lattice_peak(&v, peak.merits[0]) &&
+                fabs(peak.directions[0]) < NEARLY_PARALLEL;
+  polish(ws, all->y, &none, &start, FINE, &found);
+  const bool better = found.count > 0 && found.merits[0] > 1.1 * to_beat;
+  if (better) {
+    memcpy(basis, found.directions, sizeof(double) * (size_t)p);
+  }
+  workspace_release(ws, mark);
+  return better;
+}
+
+int grow_subspace(workspace *ws, const rows *y, const search_plan *plan,
+                  double *basis, double *evidence) {
+  search all = {y, plan, new_candidates(ws, y->p, REMEMBERED), 0, false};
+  const int count = grow_from(ws, &all, plan->known, basis, evidence);
+  int passed = 0;
+  while (passed < count && evidence[passed] >= plan->cutoffs[passed]) {
+    passed++;
+  }
+  if (plan->known == 0 && passed > 1 && passed < y->p &&
+      scans_frequencies(passed, plan->effort) &&
+      finds_lattice(ws, &all, basis, passed, evidence[0])) {
+    return grow_from(ws, &all, 1, basis, evidence);
+  }
+  return count;
 }

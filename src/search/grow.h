@@ -1,4 +1,5 @@
-/* The search for the non-Gaussian subspace, one direction at a time. */
+/* The search for the non-Gaussian subspace: one direction at a time, and many
+ * at once when there are many. */
 #ifndef NGCA_GROW_H
 #define NGCA_GROW_H
 
@@ -17,7 +18,8 @@ typedef struct {
 } search_plan;
 
 /* Fills `basis` (p by p at most) with orthonormal directions, and `evidence`
- * with that of each given the earlier ones. Returns how many there are. */
+ * with that of each given the earlier ones, or with its marginal evidence if it
+ * came in a block. Returns how many there are. */
 int grow_subspace(workspace *ws, const rows *y, const search_plan *plan,
                   double *basis, double *evidence);
 

@@ -3,12 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "search/rows.h"
+#include "core/threads.h"
 #include "simd/kernels.h"
 
 enum { REACH = 24, WIDTHS = 3 };
-static const float CENTRE = (NODES - 1) / 2.0F;
-static const float LAST_NODE = NODES - 1.001F;
 
 /* In nodes. */
 static const float kernel_width[WIDTHS] = {1, 2.4F, 6};
@@ -45,31 +43,21 @@ double log_mean_exp(float *x, int count) {
   return top + log((double)sum / count);
 }
 
-static inline float grid_position(float u) {
-  const float position = u * NODES_PER_UNIT + CENTRE;
-  const float above_first = position > 0 ? position : 0;
-  return above_first < LAST_NODE ? above_first : LAST_NODE;
+void share_between_nodes(const histogram *cells, float *counts) {
+  counts[0] = cells->count[0] - cells->first[0];
+  for (int node = 1; node < NODES; node++) {
+    counts[node] =
+        cells->count[node] - cells->first[node] + cells->first[node - 1];
+  }
 }
 
 double bin_values(const float *u, ptrdiff_t n, float *counts) {
-  const float limit = CENTRE * CENTRE / NODES_PER_UNIT / NODES_PER_UNIT;
-  double whole[NODES] = {0};
-  double beyond[NODES] = {0};
-  double off_grid = 0;
-  for (ptrdiff_t i = 0; i < n; i++) {
-    const float position = grid_position(u[i]);
-    const int node = (int)position;
-    whole[node] += 1;
-    beyond[node] += position - (float)node;
-    if (u[i] * u[i] > limit) {
-      off_grid += (u[i] * u[i] - limit) / 4;
-    }
-  }
-  for (int node = 0; node < NODES; node++) {
-    counts[node] =
-        (float)(whole[node] - beyond[node] + (node ? beyond[node - 1] : 0));
-  }
-  return off_grid;
+  const float limit =
+      CENTRE_NODE * CENTRE_NODE / NODES_PER_UNIT / NODES_PER_UNIT;
+  histogram cells;
+  simd->fill_histogram(n, u, CENTRE_NODE, &cells);
+  share_between_nodes(&cells, counts);
+  return simd->squares_beyond(n, u, limit) / 4;
 }
 
 static double library_evidence(const float *counts, const selection_penalty *t,
@@ -92,19 +80,28 @@ static double library_evidence(const float *counts, const selection_penalty *t,
   return evidence;
 }
 
+void gaussian_taps(float width, int reach, float *taps) {
+  for (int i = -reach; i <= reach; i++) {
+    taps[reach + i] = (float)(-i * i) / (2 * width * width);
+  }
+  log_mean_exp(taps, 2 * reach + 1);
+}
+
+/* A matrix whose columns are one entry apart makes the product a filter. */
+void smooth_nodes(const float *values, const float *taps, int reach,
+                  float *smoothed) {
+  simd->multiply_f(NODES, 1, 2 * reach + 1, values - reach, 1, taps, 1, 1,
+                   smoothed, NODES, false);
+}
+
 /* `counts` has REACH zeros on either side. */
 static double kernel_evidence(const float *counts, float n, float width,
                               float *log_ratio) {
   const int reach = (int)(4 * width);
   float taps[2 * REACH + 1] = {0};
   float density[NODES];
-  for (int i = -reach; i <= reach; i++) {
-    taps[reach + i] = (float)(-i * i) / (2 * width * width);
-  }
-  log_mean_exp(taps, 2 * reach + 1);
-  /* A matrix whose columns are one entry apart makes the product a filter. */
-  simd->multiply_f(NODES, 1, 2 * reach + 1, counts - reach, 1, taps, 1, 1,
-                   density, NODES, false);
+  gaussian_taps(width, reach, taps);
+  smooth_nodes(counts, taps, reach, density);
   return simd->left_out_evidence(density, counts, taps[reach], n, log_ratio);
 }
 
@@ -112,15 +109,7 @@ double ratio_slopes(const float *log_ratio, const float *u, ptrdiff_t n,
                     float *slopes) {
   float slope[NODES];
   differentiate(log_ratio, slope);
-  double curvature = 0;
-  for (ptrdiff_t i = 0; i < n; i++) {
-    const float position = grid_position(u[i]);
-    const int node = (int)position;
-    const float rise = slope[node + 1] - slope[node];
-    slopes[i] = slope[node] + (position - (float)node) * rise;
-    curvature += u[i] * slopes[i] - rise * NODES_PER_UNIT;
-  }
-  return curvature / (double)n;
+  return simd->interpolate(n, u, CENTRE_NODE, slope, slopes) / (double)n;
 }
 
 verdict judge_counts(const float *binned, const selection_penalty *t,
@@ -157,4 +146,24 @@ verdict judge_marginal(const float *u, const selection_penalty *t,
     best.curvature = ratio_slopes(log_ratio, u, n, slopes);
   }
   return best;
+}
+
+typedef struct {
+  const rows *u;
+  selection_penalty penalty;
+  double *evidence;
+} column_job;
+
+static void judge_column(void *data, ptrdiff_t column, int worker) {
+  (void)worker;
+  const column_job *job = data;
+  job->evidence[column] =
+      judge_marginal(column_of(job->u, (int)column), &job->penalty, NULL)
+          .evidence;
+}
+
+double *column_evidence(workspace *ws, const rows *u, int q) {
+  column_job job = {u, penalty_for(u->n, q), TAKE(ws, double, u->p)};
+  run_tasks(ws, judge_column, &job, u->p, 100 * (double)u->n);
+  return job.evidence;
 }

@@ -201,21 +201,37 @@ static void ascend_peaks(const rows *z, group *g) {
   }
 }
 
+static double unit_half_ball(int p) {
+  return exp(p / 2.0 * log(M_PI) - lgamma(p / 2.0 + 1)) / 2;
+}
+
+static double scan_reach(int p, double effort) {
+  const double points = SCANNED_POINTS * effort;
+  return fmin(GRID_SPACING * pow(points / unit_half_ball(p), 1.0 / p),
+              HIGHEST_SCANNED);
+}
+
+bool scans_frequencies(int p, double effort) {
+  return p >= 2 && p <= 20 && scan_reach(p, effort) >= 2.5 * LOWEST_SCANNED;
+}
+
+/* Over n, a squared modulus of noise is exponential with mean 1, so the largest
+ * on the grid is near 10. */
+bool is_lattice_peak(const rows *z, double merit) {
+  return merit > 16 * fmin((double)z->n, SCANNED_ROWS);
+}
+
 void scan_frequencies(workspace *ws, const rows *z, double effort,
                       candidates *found) {
   const int p = z->p;
-  const double points = SCANNED_POINTS * effort;
-  const double unit_half_ball =
-      exp(p / 2.0 * log(M_PI) - lgamma(p / 2.0 + 1)) / 2;
-  const double reach = fmin(
-      GRID_SPACING * pow(points / unit_half_ball, 1.0 / p), HIGHEST_SCANNED);
-  if (p < 2 || p > 20 || reach < 2.5 * LOWEST_SCANNED) {
+  if (!scans_frequencies(p, effort)) {
     return;
   }
+  const double reach = scan_reach(p, effort);
   const workspace_mark mark = ws->top;
   const rows few = thinned_rows(ws, z, SCANNED_ROWS);
   const ptrdiff_t room =
-      1 + (ptrdiff_t)(1.1 * unit_half_ball * pow(reach / GRID_SPACING, p)) /
+      1 + (ptrdiff_t)(1.1 * unit_half_ball(p) * pow(reach / GRID_SPACING, p)) /
               POOL_LANES;
   grid g = {new_groups(ws, room, p), TAKE(ws, double, p), 0, room * POOL_LANES,
             p};

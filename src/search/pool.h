@@ -2,6 +2,8 @@
 #ifndef NGCA_POOL_H
 #define NGCA_POOL_H
 
+#include <stdbool.h>
+
 #include "search/candidates.h"
 #include "search/rows.h"
 
@@ -14,5 +16,11 @@ void climb_pool(workspace *ws, const rows *z, int batch, candidates *found);
  * The grid's reach falls quickly with z->p. */
 void scan_frequencies(workspace *ws, const rows *z, double effort,
                       candidates *found);
+
+/* Whether the grid reaches far enough in p dimensions to be scanned at all. */
+bool scans_frequencies(int p, double effort);
+
+/* Whether a peak that the scan of z offered stands out from noise. */
+bool is_lattice_peak(const rows *z, double merit);
 
 #endif

@@ -24,6 +24,15 @@ rows rows_from(workspace *ws, const double *x, ptrdiff_t n, int p) {
   return y;
 }
 
+rows white_rows(workspace *ws, const double *x, ptrdiff_t n, int p) {
+  const double step = 1.0 / 2048;
+  const rows y = new_rows(ws, n, p);
+  for (int j = 0; j < p; j++) {
+    simd->round_to_single(n, x + j * n, step, column_of(&y, j));
+  }
+  return y;
+}
+
 rows thinned_rows(workspace *ws, const rows *z, ptrdiff_t most) {
   const rows few = new_rows(ws, z->n < most ? z->n : most, z->p);
   for (int j = 0; j < z->p; j++) {
@@ -94,9 +103,7 @@ rows complement_rows(workspace *ws, const rows *y, const double *basis, int k,
   const ptrdiff_t p = y->p;
   rows z = new_rows(ws, y->n, y->p);
   memcpy(z.x, y->x, sizeof(float) * (size_t)(y->stride * p));
-  for (ptrdiff_t i = 0; i < p * p; i++) {
-    axes[i] = i % (p + 1) == 0;
-  }
+  set_identity(y->p, axes);
   for (int j = 0; j < k; j++) {
     drop_direction(ws, &z, axes, y->p, basis + j * p);
   }

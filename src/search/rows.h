@@ -19,6 +19,11 @@ static inline float *column_of(const rows *y, int j) {
 rows new_rows(workspace *ws, ptrdiff_t n, int p);
 rows rows_from(workspace *ws, const double *x, ptrdiff_t n, int p);
 
+/* White rows, rounded far below their sampling error. The same data in another
+ * order or other units then nearly always give the very same numbers, which a
+ * long climb needs if it is to end at the same peak. */
+rows white_rows(workspace *ws, const double *x, ptrdiff_t n, int p);
+
 /* At most `most` rows, evenly spaced. */
 rows thinned_rows(workspace *ws, const rows *z, ptrdiff_t most);
 

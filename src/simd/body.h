@@ -27,9 +27,10 @@
 #include "simd/gauss.h"
 #include "simd/search.h"
 #include "simd/stein.h"
-#include "simd/turns.h"
 
 #include "simd/neighbours.h"
+
+#include "simd/grid.h"
 #include "simd/score.h"
 
 const kernel_set VARIANT = {
@@ -45,8 +46,12 @@ const kernel_set VARIANT = {
     .times_d = times_array_d,
     .widen_range = widen_range,
     .shift_and_scale = shift_and_scale,
+    .round_to_single = round_to_single,
     .row_squares = row_squares,
-    .turning_waves = turning_waves,
+    .fill_histogram = fill_histogram,
+    .interpolate = interpolate,
+    .squares_beyond = squares_beyond,
+    .lifted_logs = lifted_logs,
     .exp_d = exp_array_d,
     .exp_f = exp_array_f,
     .sincos_d = sincos_array_d,

@@ -31,6 +31,21 @@ KERNEL void shift_and_scale(ptrdiff_t n, const double *x, double shift,
   }
 }
 
+KERNEL void round_to_single(ptrdiff_t n, const double *x, double step,
+                            float *out) {
+  typedef float half_vector __attribute__((vector_size(VECTOR_BYTES / 2)));
+  const double rounder = ROUNDER_d * step;
+  ptrdiff_t i = 0;
+  for (; i + LANES_d <= n; i += LANES_d) {
+    const half_vector single = __builtin_convertvector(
+        (load_d(x + i) + rounder) - rounder, half_vector);
+    memcpy(out + i, &single, sizeof single);
+  }
+  for (; i < n; i++) {
+    out[i] = (float)(rint(x[i] / step) * step);
+  }
+}
+
 KERNEL void row_squares(ptrdiff_t n, int p, const double *x, ptrdiff_t ld,
                         double *out) {
   for (ptrdiff_t i = 0; i < n; i += LANES_d) {

@@ -13,8 +13,6 @@
 /* A multiple of every variant's lane count, for callers that pad arrays. */
 enum { MAX_LANES = 16 };
 
-enum { TURN_HARMONICS = 3, TURN_SUMS = 6 };
-
 static inline ptrdiff_t padded(ptrdiff_t n) {
   return (n + MAX_LANES - 1) / MAX_LANES * MAX_LANES;
 }
@@ -41,6 +39,12 @@ static inline double node_position(int node) {
 }
 
 enum { MAX_REFERENCES = 256 };
+
+/* For each cell from one node to the next: how many rows it holds, and the sums
+ * of their places in it (from 0 to 1) and of the squared places. */
+typedef struct {
+  float count[NODES], first[NODES], second[NODES];
+} histogram;
 
 /* A pool of frequency vectors, one in each lane. */
 enum { POOL_LANES = 64 };
@@ -88,14 +92,25 @@ typedef struct {
   /* out = (x - shift) factor */
   void (*shift_and_scale)(ptrdiff_t n, const double *x, double shift,
                           double factor, double *out);
+  /* out = the multiple of `step`, a power of 2, that is nearest to x. */
+  void (*round_to_single)(ptrdiff_t n, const double *x, double step,
+                          float *out);
   /* The squared length of each row of x (n by p). */
   void (*row_squares)(ptrdiff_t n, int p, const double *x, ptrdiff_t ld,
                       double *out);
-  /* For u = a cos(angle) + b sin(angle), the weighted sum of exp(i t u) and its
-   * two derivatives in the angle, at each multiple t of `frequency`. */
-  void (*turning_waves)(ptrdiff_t n, const double *a, const double *b,
-                        const double *weights, double angle, double frequency,
-                        double sums[TURN_HARMONICS][TURN_SUMS]);
+
+  /* In these two, u lies at position NODES_PER_UNIT u + origin of the grid. */
+  void (*fill_histogram)(ptrdiff_t n, const float *u, float origin,
+                         histogram *out);
+  /* out = g(u) for the broken line g through `table`; out may be u. Returns the
+   * sum of u g - dg / du. */
+  double (*interpolate)(ptrdiff_t n, const float *u, float origin,
+                        const float *table, float *out);
+  /* The sum of max(u^2 - limit, 0). */
+  float (*squares_beyond)(ptrdiff_t n, const float *u, float limit);
+  /* logs = log(1 + density / lift) at the nodes. Returns the sum of its
+   * integrals over the density. */
+  float (*lifted_logs)(const float *density, float lift, float *logs);
 
   /* Elementwise; an output may be the input. */
   void (*times_d)(ptrdiff_t n, const double *a, const double *b, double *out);

@@ -1,19 +1,113 @@
-contrast <- function(u) {
-  sum(vapply(c(0.8, 1.6, 2.4), function(t) {
-    gaps <- Mod(colMeans(exp(1i * t * u)) - exp(-t^2 / 2))
-    sum(gaps^2) / (1 - exp(-t^2) * (1 + t^2 + t^4 / 2))
-  }, 0))
-}
-
-test_that("the axes maximise the documented contrast, with every kernel", {
-  x <- plain_data(501)[, 1:2] %*% matrix(c(2, 1, -1, 1), 2)
-  for (variant in ngca:::kernel_variants()) {
-    u <- ngca:::with_kernels(variant, predict(ngca(x, 2)))
-    turned <- vapply(c(-1e-3, 1e-3, 1:30 / 20), function(a) {
-      contrast(u %*% matrix(c(cos(a), sin(a), -sin(a), cos(a)), 2))
-    }, 0)
-    expect_gt(contrast(u), max(turned))
+test_that("every kernel gives a rotation that unmixes the sources", {
+  set.seed(1)
+  for (d in c(2, 5, 13)) {
+    sources <- assorted_sources(1501, d)
+    x <- mixed_up(sources)
+    white <- whiten_data(x)$y
+    for (variant in kernel_variants()) {
+      rotation <- with_kernels(variant, independent_axes(white))
+      expect_lt(max(abs(crossprod(rotation) - diag(d))), 1e-10)
+      scores <- with_kernels(variant, quiet_scores(x, d))
+      expect_gt(min(recovery(scores, sources)), 0.98)
+    }
   }
+})
+
+test_that("the angle is about as accurate as the true scores allow", {
+  # Two logistic sources have the information pi^2 / 9 each, and the variance of
+  # the likelihood's angle is then 1 / (2 n (pi^2 / 9 - 1)).
+  set.seed(2)
+  n <- 4000
+  angles <- replicate(30, {
+    weights <- coef(ngca(matrix(rlogis(2 * n), n), 2))
+    atan(min(abs(weights[, 1L])) / max(abs(weights[, 1L])))
+  })
+  expect_lt(mean(angles^2) * 2 * n * (pi^2 / 9 - 1), 2.2)
+})
+
+test_that("sources with several modes do not trap the axes", {
+  set.seed(3)
+  modes <- function(n) sample(c(-3, -1, 1, 3), n, TRUE) + rnorm(n, sd = 0.4)
+  sources <- replicate(3, modes(1000))
+  white <- whiten_data(sources)$y
+  truth <- white %*% independent_axes(white)
+  for (run in 1:10) {
+    turned <- white %*% qr.Q(qr(matrix(rnorm(9), 3)))
+    expect_gt(min(recovery(turned %*% independent_axes(turned), truth)), 0.999)
+  }
+})
+
+test_that("a larger d keeps the best single direction", {
+  set.seed(4)
+  # Two correlated splits, so that no white axes can show both.
+  for (run in 1:5) {
+    split <- function() 6 * (runif(800) < 0.5) + rnorm(800) * runif(1, 0.3, 1)
+    a <- split()
+    x <- mixed_up(cbind(a, a * (runif(800) < 0.8) + split(), rexp(800)))
+    expect_gt(ngca(x)$negentropy[[1L]], 0.9 * ngca(x, 1)$negentropy[[1L]])
+  }
+})
+
+test_that("the planes of randu come first, also among Gaussian columns", {
+  set.seed(5)
+  planes <- as.matrix(randu) %*% c(9, -6, 1)
+  noisy <- mixed_up(cbind(as.matrix(randu), rnorm(400), rnorm(400)))
+  for (fit in list(ngca(randu), ngca(randu, 3), ngca(noisy))) {
+    expect_gt(abs(cor(predict(fit)[, 1L], planes)), 0.999)
+  }
+})
+
+test_that("dependent axes stay side by side, and are repeatable", {
+  set.seed(6)
+  n <- 2000
+  corner <- sample(4L, n, TRUE)
+  # The exponential's negentropy lies between those of the clusters' two axes.
+  sources <- cbind(
+    c(0, 0, 30, 30)[corner] + rnorm(n), c(0, 1, -2, 4)[corner] + rnorm(n),
+    rexp(n), rt(n, 6)
+  )
+  fit <- ngca(mixed_up(sources), 4)
+  expect_equal(unname(fit$dependent), c(1L, 1L, 2L, 3L))
+  expect_gt(fit$negentropy[[3L]], fit$negentropy[[2L]])
+  angle <- runif(n, 0, 2 * pi)
+  ring <- cbind(cos(angle), sin(angle), rexp(n)^2, rnorm(n), rnorm(n))
+  ring[, 1:2] <- ring[, 1:2] + rnorm(2 * n, sd = 0.1)
+  fit <- ngca(mixed_up(ring))
+  expect_equal(unname(fit$dependent), c(1L, 2L, 2L))
+  expect_same_scores(predict(ngca(mixed_up(ring))), predict(fit))
+})
+
+test_that("groups follow chains of links, in the order of the ranking", {
+  linked <- matrix(FALSE, 5, 5)
+  linked[rbind(c(1, 4), c(4, 5))] <- TRUE
+  linked <- linked | t(linked)
+  expect_equal(linked_groups(linked, c(3, 5, 2, 1, 4)), c(2, 3, 1, 2, 2))
+})
+
+test_that("the dependence of two axes is their summed squared correlations", {
+  set.seed(7)
+  a <- rnorm(900)
+  white <- whiten_data(cbind(a, a^2 + rnorm(900), runif(900)))$y
+  axes <- .Call(C_orient, white, 3L, 1L)
+  functions <- apply(white %*% axes$rotation, 2L, function(u) {
+    cbind(u, cos(u), sin(u), cos(2 * u), sin(2 * u))
+  }, simplify = FALSE)
+  pair <- which(axes$dependence > 0, arr.ind = TRUE)
+  expect_equal(nrow(pair), 2L)
+  canonical <- cancor(functions[[pair[[1L]]]], functions[[pair[[2L]]]])$cor
+  expect_equal(max(axes$dependence), sum(canonical^2), tolerance = 0.01)
+})
+
+test_that("many dependent components are a function of the data alone", {
+  set.seed(8)
+  sources <- assorted_sources(1500, 14) * sqrt(rexp(1500) + 0.2)
+  x <- mixed_up(cbind(sources, rnorm(1500), rnorm(1500)))
+  u <- quiet_scores(x, threads = 1)
+  rows <- sample(1500)
+  expect_gte(ncol(u), 14L)
+  expect_same_scores(quiet_scores(x[rows, 16:1]), u[rows, ])
+  expect_same_scores(quiet_scores(mixed_up(x) + 3), u)
+  expect_identical(quiet_scores(x, threads = 2), u)
 })
 
 test_that("independent sources come apart, in order and skewed right", {

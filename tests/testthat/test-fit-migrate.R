@@ -49,7 +49,7 @@ test_that("objects that hold format-1 fits still work", {
   expect_equal(lapply(kinds$pfcs, predict), kinds$pfc_scores)
   for (region in kinds$regions) {
     expect_true(in_region(region, coef(region$fit) + 1e-4))
-    expect_false(in_region(region, diag(4)[, 3:4]))
+    expect_false(in_region(region, rbind(diag(2), diag(2))))
     expect_silent(plot(region))
   }
   expect_output(print(kinds$comparison), "cumulant")

@@ -53,6 +53,30 @@ test_that("a light-tailed signal is found among many variables", {
   expect_lt(median(errors), 0.1)
 })
 
+test_that("a block finds many sources, and leaves the noise", {
+  set.seed(5)
+  n <- 4000
+  heavy <- matrix(rexp(n * 12), n)
+  light <- matrix(runif(n * 24), n)
+  for (sources in list(heavy, light)) {
+    sim <- ngca_sim(function(n) sources, n, ncol(sources) + 4)
+    found <- search_subspace(whiten_data(sim$x)$y, sim$d + 4L, one_thread, TRUE)
+    expect_equal(sum(passes_cutoff(found$evidence)), sim$d)
+    expect_lt(search_error(sim), 0.005)
+    expect_lt(max(abs(crossprod(found$basis) - diag(sim$d + 1))), 1e-9)
+  }
+})
+
+test_that("a direction that only depends on a block is still found", {
+  set.seed(6)
+  n <- 3000
+  sources <- matrix(rexp(n * 8), n)
+  # Gaussian alone, with its size set by the first source.
+  follower <- qnorm(0.5 + rank(sources[, 1L] + rexp(n)) / (2 * n + 2)) *
+    sample(c(-1, 1), n, TRUE)
+  expect_equal(ngca(cbind(sources, follower, rnorm(n), rnorm(n)))$d, 9L)
+})
+
 test_that("cutoffs pass through the table and grow with the search", {
   at <- match(12, noise_table$dimensions)
   n <- noise_table$rows_per_dimension[[4L]] * (12 + 3)

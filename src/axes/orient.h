@@ -1,0 +1,15 @@
+/* Axes inside the signal subspace that are as independent as they can be. */
+#ifndef NGCA_ORIENT_H
+#define NGCA_ORIENT_H
+
+#include "search/rows.h"
+
+/* Fills `rotation` (d by d) with the turn of the first `turnable` white scores
+ * that maximises the sum of their estimated negentropies, starting from their
+ * own axes. If that would blur the most non-Gaussian of those, it stays one of
+ * the axes. Early steps use evenly spaced rows, so the data should fix their
+ * order. `dependence` (d by d, zeroed) is as discount_chance() leaves it. */
+void orient_axes(workspace *ws, const rows *u, int turnable, double *rotation,
+                 double *dependence);
+
+#endif
