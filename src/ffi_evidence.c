@@ -32,7 +32,7 @@ SEXP ffi_margin_sums(SEXP data, SEXP center, SEXP map, SEXP log_ratios,
   const affine_map to = map_from(&x, center, map);
   const rows ratios = rows_from(&ws, REAL(log_ratios), NODES, to.width);
   SEXP sums = PROTECT(zero_matrix(SLOPE_SUMS + x.p, to.width));
-  margin_sums(&ws, &x, &to, ratios.x, REAL(sums));
+  margin_sums(&ws, &x, &to, &ratios, REAL(sums));
   UNPROTECT(1);
   return sums;
 }

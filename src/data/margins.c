@@ -6,7 +6,7 @@
 #include "simd/kernels.h"
 
 typedef struct {
-  const float *log_ratios;
+  const rows *log_ratios;
   ptrdiff_t p;
 } margins;
 
@@ -29,20 +29,20 @@ static void add_margin(const float *log_ratio, ptrdiff_t n, double *u,
   }
 }
 
-static void add_margins(const void *context, const block *rows, double *sums) {
+static void add_margins(const void *context, const block *part, double *sums) {
   const margins *job = context;
   const ptrdiff_t height = SLOPE_SUMS + job->p;
-  for (ptrdiff_t j = 0; j < rows->width; j++) {
-    add_margin(job->log_ratios + j * NODES, rows->count,
-               rows->values + j * rows->stride, sums + j * height);
+  for (ptrdiff_t j = 0; j < part->width; j++) {
+    add_margin(column_of(job->log_ratios, (int)j), part->count,
+               part->values + j * part->stride, sums + j * height);
   }
-  simd->add_cross_d(job->p, rows->width, rows->count, rows->centred,
-                    rows->stride, rows->values, rows->stride, sums + SLOPE_SUMS,
+  simd->add_cross_d(job->p, part->width, part->count, part->centred,
+                    part->stride, part->values, part->stride, sums + SLOPE_SUMS,
                     height);
 }
 
 void margin_sums(workspace *ws, const table *x, const affine_map *map,
-                 const float *log_ratios, double *sums) {
+                 const rows *log_ratios, double *sums) {
   const margins job = {log_ratios, x->p};
   const pass work = {add_margins, &job, (SLOPE_SUMS + job.p) * map->width,
                      (2.0 * x->p + 100) * map->width};

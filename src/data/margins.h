@@ -12,7 +12,7 @@ enum { OFF_GRID_SUM = NODES, CURVATURE_SUM, SLOPE_SUMS };
 /* The directions are the k columns of the map's matrix, and g is the
  * slope of `log_ratios` (NODES by k). Adds to `sums` (SLOPE_SUMS + p by k). */
 void margin_sums(workspace *ws, const table *x, const affine_map *map,
-                 const float *log_ratios, double *sums);
+                 const rows *log_ratios, double *sums);
 
 /* The evidence of judge_counts() and its log ratio, or of a mild shape diluted
  * with the Gaussian: very many rows show departures milder than any shape. */

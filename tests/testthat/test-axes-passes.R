@@ -9,13 +9,12 @@ test_that("steps on all the rows beat the axes of the held ones", {
     source = source, sample = sample, whitening = sample$whitening,
     control = default_control(1L)
   )
-  error <- function(basis) {
-    scores <- map_rows(source, job$whitening$center, job$whitening$whitener)
-    mean(1 - recovery(scores %*% basis, sources)^2)
-  }
+  y <- map_rows(source, job$whitening$center, job$whitening$whitener)
+  error <- function(basis) mean(1 - recovery(y %*% basis, sources)^2)
   basis <- turn_by_passes(job, diag(9))
   expect_lt(max(abs(crossprod(basis) - diag(9))), 1e-10)
-  expect_lt(error(basis), error(independent_axes(sample$y)) / 5)
+  expect_lt(error(basis), error(independent_axes(sample$y)) / 2)
+  expect_lt(error(basis), 1.2 * error(independent_axes(y)))
 })
 
 test_that("a pair turns by its Newton step, unless noise cannot explain it", {

@@ -45,3 +45,14 @@ test_that("a score drawn from a log ratio is minus its slope", {
   u <- cbind(-30:30 / 10)
   expect_lt(max(abs(score_values(score, u)$value + cos(u / 2) / 2)), 0.05)
 })
+
+test_that("each direction of a pass follows its own log ratio", {
+  set.seed(1)
+  x <- matrix(runif(3000, -2, 2), ncol = 3)
+  powers <- outer(margin_nodes(), 2:4, `^`)
+  sums <- table_margin_sums(as_table(x), numeric(3), diag(3), powers, 1L)
+  slopes <- cbind(2 * x[, 1L], 3 * x[, 2L]^2, 4 * x[, 3L]^3)
+  expect_equal(utils::tail(sums, 3L), crossprod(x, slopes),
+    tolerance = 0.01, ignore_attr = TRUE
+  )
+})
