@@ -52,29 +52,38 @@ glance.ngca <- function(x, ...) {
 #' @rdname tidy.ngca
 #' @exportS3Method generics::augment
 augment.ngca <- function(x, data = x[["data"]], newdata = NULL, ...) {
-  scores <- stats::predict(x, newdata)
+  augmented_rows(x, data, newdata, fitted_scores)
+}
+
+# nolint end
+
+fitted_scores <- function(fit, rows) {
+  scores <- stats::predict(fit, rows)
+  `colnames<-`(scores, paste0(".fitted", colnames(scores), recycle0 = TRUE))
+}
+
+# Adds to the rows the named columns of `compute(fit, rows)`.
+augmented_rows <- function(fit, data, newdata, compute) {
+  scores <- compute(fit, newdata)
   rows <- as.data.frame(dense_matrix(if (is.null(newdata)) data else newdata))
   if (is.null(newdata)) {
-    scores <- aligned_scores(x, scores, rows)
+    scores <- aligned_scores(fit, scores, rows, compute)
   } else if (is.null(dim(newdata)) && nrow(scores) == 1L) {
     rows <- as.data.frame(rbind(newdata, deparse.level = 0L))
   }
   rows[grepl("^[.]fittedNG[0-9]+$", names(rows))] <- NULL
-  rows[paste0(".fitted", colnames(scores), recycle0 = TRUE)] <-
-    as.data.frame(unname(scores))
+  rows[colnames(scores)] <- as.data.frame(unname(scores))
   tibble::as_tibble(rows,
     rownames = if (!is.null(row_names(rows))) ".rownames",
     .name_repair = "minimal"
   )
 }
 
-# nolint end
-
 # The fitted rows' `scores` in the order of `rows`, which hold those rows and
 # perhaps the ones left out. If `rows` give the same scores in some order, that
 # settles it. They need not, as the fit may be of their logarithms, and then
 # their names do.
-aligned_scores <- function(fit, scores, rows) {
+aligned_scores <- function(fit, scores, rows, compute = stats::predict) {
   omitted <- fit$na.action
   if (nrow(rows) == nrow(scores) + length(omitted) && length(omitted) > 0L) {
     scores <- stats::napredict(structure(omitted, class = "exclude"), scores)
@@ -85,7 +94,7 @@ aligned_scores <- function(fit, scores, rows) {
       "Pass other rows as `newdata`."
     )
   }
-  own <- tryCatch(stats::predict(fit, rows), error = function(e) NULL)
+  own <- tryCatch(compute(fit, rows), error = function(e) NULL)
   if (isTRUE(all.equal(sort(own), sort(scores), check.attributes = FALSE))) {
     return(own)
   }

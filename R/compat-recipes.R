@@ -4,8 +4,13 @@
 #' non-Gaussian components \eqn{W^T (x - \bar{x})}, as `recipes::step_pca()`
 #' does with principal components. The variables need no centring or scaling.
 #'
+#' With `groups`, the new columns are the scores of [ngca_clusters()], which
+#' show the groups in the training rows; the most non-Gaussian directions of
+#' real data are often long tails instead. The outcome is not used.
+#'
 #' `tidy()` on the step gives `terms`, `value` (the entry of \eqn{W}),
-#' `component` and `id`. `num_comp` is tunable. As in `step_pca()`, a step with
+#' `component` and `id`. `num_comp` and a given `groups` are tunable.
+#' As in `step_pca()`, a step with
 #' no components leaves the data as they are. Rows with missing values are left
 #' out of the fit and get missing scores.
 #'
@@ -14,8 +19,12 @@
 #' @param role The role of the new columns.
 #' @param trained,res,columns Set by `prep()`; `res` is the fit.
 #' @param num_comp The number of components, at most the variables' rank.
-#'   `NULL` chooses it from the training data.
-#' @param options A list of further arguments to [ngca()], such as `method`.
+#'   `NULL` chooses it from the training data. With `groups` it is the most
+#'   scores to keep, and `NULL` keeps them all.
+#' @param groups `FALSE` for the components of [ngca()]. For the scores of
+#'   [ngca_clusters()], the number of groups, or `TRUE` to choose it.
+#' @param options A list of further arguments to [ngca()], such as `method`, or
+#'   with `groups` to [ngca_clusters()].
 #' @param prefix The start of the new columns' names.
 #' @param keep_original_cols Keep the selected variables too?
 #' @param skip Skip the step when baking new data?
@@ -28,24 +37,29 @@
 #' trained <- recipes::prep(plan)
 #' recipes::bake(trained, head(iris))
 #' recipes::tidy(trained, number = 1)
+#'
+#' plan <- recipes::recipe(Species ~ ., data = iris)
+#' plan <- step_ngca(plan, recipes::all_numeric_predictors(), groups = 3)
+#' recipes::bake(recipes::prep(plan), head(iris))
 #' @export
 step_ngca <- function(recipe, ..., role = "predictor", trained = FALSE,
-                      num_comp = NULL, options = list(), res = NULL,
-                      columns = NULL, prefix = "NG", keep_original_cols = FALSE,
-                      skip = FALSE, id = recipes::rand_id("ngca")) {
-  fixed <- intersect(names(options), c("x", "d", "keep_data"))
+                      num_comp = NULL, groups = FALSE, options = list(),
+                      res = NULL, columns = NULL, prefix = "NG",
+                      keep_original_cols = FALSE, skip = FALSE,
+                      id = recipes::rand_id("ngca")) {
+  fixed <- intersect(names(options), c("x", "d", "k", "keep_data"))
   if (!is.list(options) || length(fixed) > 0L) {
     abort(
-      "`options` must be a list, without `x`, `d` or `keep_data`. Give the ",
-      "number of components as `num_comp`."
+      "`options` must be a list, without `x`, `d`, `k` or `keep_data`. Give ",
+      "the number of components as `num_comp`, and of groups as `groups`."
     )
   }
   recipes::add_step(recipe, recipes::step(
     subclass = "ngca",
     terms = rlang::enquos(...), role = role, trained = trained,
-    num_comp = num_comp, options = options, res = res, columns = columns,
-    prefix = prefix, keep_original_cols = keep_original_cols, skip = skip,
-    id = id
+    num_comp = num_comp, groups = groups, options = options, res = res,
+    columns = columns, prefix = prefix,
+    keep_original_cols = keep_original_cols, skip = skip, id = id
   ))
 }
 
@@ -56,9 +70,13 @@ prep.step_ngca <- function(x, training, info = NULL, ...) {
   x$columns <- recipes::recipes_eval_select(x$terms, training, info)
   x$trained <- TRUE
   d <- if (!is.null(x$num_comp)) check_count(x$num_comp, 0L, name = "num_comp")
-  x["res"] <- list(
-    if (length(x$columns) > 0L) fit_step(training[x$columns], d, x$options)
-  )
+  x["res"] <- list(if (length(x$columns) == 0L) {
+    NULL
+  } else if (seeks_groups(x)) {
+    fit_group_step(training[x$columns], x$groups, x$options)
+  } else {
+    fit_step(training[x$columns], d, x$options)
+  })
   x
 }
 
@@ -74,7 +92,7 @@ bake.step_ngca <- function(object, new_data, ...) {
   if (length(taken) > 0L) {
     abort("The data already have ", toString(taken), ". Change `prefix`.")
   }
-  new_data[components] <- as.data.frame(scores)
+  new_data[components] <- as.data.frame(scores)[seq_along(components)]
   new_data
 }
 
@@ -102,9 +120,12 @@ tidy.step_ngca <- function(x, ...) {
 
 #' @exportS3Method generics::tunable
 tunable.step_ngca <- function(x, ...) {
+  dials <- list(
+    num_comp = list(pkg = "dials", fun = "num_comp", range = c(1L, 4L)),
+    groups = list(pkg = "dials", fun = "num_clusters", range = c(2L, 10L))
+  )[c(TRUE, seeks_groups(x))]
   tibble::tibble(
-    name = "num_comp",
-    call_info = list(list(pkg = "dials", fun = "num_comp", range = c(1L, 4L))),
+    name = names(dials), call_info = unname(dials),
     source = "recipe", component = "step_ngca", component_id = x$id
   )
 }
@@ -123,11 +144,22 @@ fit_step <- function(training, d, options) {
   )
 }
 
+# A step that 0.1.0 saved has no `groups`.
+seeks_groups <- function(step) !is.null(step$groups) && !isFALSE(step$groups)
+
+fit_group_step <- function(training, groups, options) {
+  k <- if (!isTRUE(groups)) check_count(groups)
+  arguments <- list(quote(training), k, keep_data = FALSE)
+  do.call(ngca_clusters, c(arguments, options))
+}
+
 step_coefficients <- function(step) {
-  if (is.null(step$res) || step$res$d == 0L) {
+  coefficients <- stats::coef(step$res)
+  d <- min(ncol(coefficients), step$num_comp, length(coefficients))
+  if (d == 0L) {
     return(matrix(0, 0L, 0L))
   }
-  coefficients <- stats::coef(step$res)
-  colnames(coefficients) <- recipes::names0(step$res$d, step$prefix)
+  coefficients <- first_columns(coefficients, d)
+  colnames(coefficients) <- recipes::names0(d, step$prefix)
   coefficients
 }

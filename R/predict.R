@@ -55,12 +55,12 @@ residuals.ngca <- function(object, newdata = NULL, ...) {
 
 # Variables without weight are not read, so they may be missing. Only a result
 # that is not finite is worth a scan for infinite values.
-table_scores <- function(table, center, basis) {
+table_scores <- function(table, center, basis, threads = default_threads()) {
   used <- which(rowSums(basis != 0) > 0L)
   table <- table_columns(table, used)
-  scores <- map_rows(table, center[used], basis[used, , drop = FALSE])
+  scores <- map_rows(table, center[used], basis[used, , drop = FALSE], threads)
   if (!is.finite(sum(scores))) {
-    scan_table(table, default_threads())
+    scan_table(table, threads)
     scores[is.na(scores)] <- NA
   }
   scores
@@ -78,15 +78,18 @@ row_results <- function(fit, newdata, names, compute) {
   fit <- current_fit(fit)
   table <- if (is.null(newdata)) fitted_table(fit) else new_rows(fit, newdata)
   result <- compute(table)
-  # Once rows are left out, a position no longer says which row it is.
-  gaps <- is.null(newdata) && inherits(fit$na.action, "omit")
-  rows <- if (gaps || !is.null(row_names(table$data))) {
-    row_labels(table, seq_len(table$n))
-  }
+  rows <- result_row_names(table, if (is.null(newdata)) fit$na.action)
   if (!is.null(rows) || !is.null(names)) {
     dimnames(result) <- list(rows, names)
   }
   if (is.null(newdata)) stats::napredict(fit$na.action, result) else result
+}
+
+# Once rows are left out, a position no longer says which row it is.
+result_row_names <- function(table, na_action) {
+  if (inherits(na_action, "omit") || !is.null(row_names(table$data))) {
+    row_labels(table, seq_len(table$n))
+  }
 }
 
 new_rows <- function(fit, newdata) {

@@ -10,6 +10,7 @@ step_ngca(
   role = "predictor",
   trained = FALSE,
   num_comp = NULL,
+  groups = FALSE,
   options = list(),
   res = NULL,
   columns = NULL,
@@ -29,9 +30,14 @@ step_ngca(
 \item{trained, res, columns}{Set by \code{prep()}; \code{res} is the fit.}
 
 \item{num_comp}{The number of components, at most the variables' rank.
-\code{NULL} chooses it from the training data.}
+\code{NULL} chooses it from the training data. With \code{groups} it is the most
+scores to keep, and \code{NULL} keeps them all.}
 
-\item{options}{A list of further arguments to \code{\link[=ngca]{ngca()}}, such as \code{method}.}
+\item{groups}{\code{FALSE} for the components of \code{\link[=ngca]{ngca()}}. For the scores of
+\code{\link[=ngca_clusters]{ngca_clusters()}}, the number of groups, or \code{TRUE} to choose it.}
+
+\item{options}{A list of further arguments to \code{\link[=ngca]{ngca()}}, such as \code{method}, or
+with \code{groups} to \code{\link[=ngca_clusters]{ngca_clusters()}}.}
 
 \item{prefix}{The start of the new columns' names.}
 
@@ -50,8 +56,13 @@ non-Gaussian components \eqn{W^T (x - \bar{x})}, as \code{recipes::step_pca()}
 does with principal components. The variables need no centring or scaling.
 }
 \details{
+With \code{groups}, the new columns are the scores of \code{\link[=ngca_clusters]{ngca_clusters()}}, which
+show the groups in the training rows; the most non-Gaussian directions of
+real data are often long tails instead. The outcome is not used.
+
 \code{tidy()} on the step gives \code{terms}, \code{value} (the entry of \eqn{W}),
-\code{component} and \code{id}. \code{num_comp} is tunable. As in \code{step_pca()}, a step with
+\code{component} and \code{id}. \code{num_comp} and a given \code{groups} are tunable.
+As in \code{step_pca()}, a step with
 no components leaves the data as they are. Rows with missing values are left
 out of the fit and get missing scores.
 }
@@ -62,6 +73,10 @@ plan <- step_ngca(plan, recipes::all_numeric_predictors(), num_comp = 2)
 trained <- recipes::prep(plan)
 recipes::bake(trained, head(iris))
 recipes::tidy(trained, number = 1)
+
+plan <- recipes::recipe(Species ~ ., data = iris)
+plan <- step_ngca(plan, recipes::all_numeric_predictors(), groups = 3)
+recipes::bake(recipes::prep(plan), head(iris))
 \dontshow{\}) # examplesIf}
 }
 \references{

@@ -10,6 +10,10 @@ ENTRY(chf_descend, 3, SEXP y, SEXP start, SEXP control)
 ENTRY(chf_moments, 2, SEXP v, SEXP threads)
 ENTRY(mean_kernel, 2, SEXP y, SEXP threads)
 
+/* ffi_clusters.c */
+ENTRY(k_means, 3, SEXP y, SEXP k, SEXP tries)
+ENTRY(t_mixture, 4, SEXP y, SEXP model, SEXP labels, SEXP control)
+
 /* ffi_data.c */
 ENTRY(column_ranges, 2, SEXP data, SEXP threads)
 ENTRY(incomplete_rows, 1, SEXP data)

@@ -25,6 +25,7 @@
 
 #include "simd/columns.h"
 #include "simd/gauss.h"
+#include "simd/groups.h"
 #include "simd/search.h"
 #include "simd/stein.h"
 
@@ -42,6 +43,8 @@ const kernel_set VARIANT = {
     .gauss_tile = gauss_tile,
     .spread_on_grid = spread_on_grid,
     .gather_from_grid = gather_from_grid,
+    .squared_distances = squared_distances,
+    .t_posteriors = t_posteriors,
     .apply_tests = apply_tests,
     .times_d = times_array_d,
     .widen_range = widen_range,

@@ -65,6 +65,12 @@ enum { MODULI = 56, MAX_MIXTURE_AXES = 8, MAX_COMPONENTS = 31 };
 /* A Gaussian component, or its sums, as one number, k more and k by k more. */
 static inline ptrdiff_t component_length(int k) { return 1 + k + k * k; }
 
+/* At squared distance d2, a t law's log density plus its log share is
+ * constant - power log(offset + rate d2). */
+typedef struct {
+  double constant, power, rate, offset;
+} t_law;
+
 typedef struct {
   const char *name;
 
@@ -81,6 +87,15 @@ typedef struct {
                          double *fields);
   void (*gather_from_grid)(const node_grid *grid, ptrdiff_t first,
                            ptrdiff_t end, const double *fields, double *out);
+
+  /* The squared distance from each row of x (n by p) to `point`. */
+  void (*squared_distances)(ptrdiff_t n, int p, const double *x, ptrdiff_t ld,
+                            const double *point, double *out);
+  /* The E step for k t laws, on padded columns. `weights` comes with squared
+   * distances, and leaves with posterior times expected precision. */
+  void (*t_posteriors)(ptrdiff_t stride, int k, const t_law *laws,
+                       double *weights, double *posteriors, double *density,
+                       double *entropy);
 
   /* Replaces scores z (TEST_BLOCK by rows) by h(z), and adds to the block's
    * sums. The line and the energy count only given the rows' squared norms. */

@@ -58,3 +58,16 @@ test_that("the number of components is capped at the rank, and set once", {
   expect_length(recipes::bake(suppressMessages(recipes::prep(step)), NULL), 5)
   expect_error(step_ngca(plan, a, options = list(d = 2)), "as `num_comp`")
 })
+
+test_that("with `groups` the step gives the scores of ngca_clusters()", {
+  skip_if_not_installed("recipes")
+  baked <- function(...) {
+    plan <- recipes::recipe(Species ~ ., data = iris)
+    plan <- step_ngca(plan, recipes::all_numeric_predictors(), ...)
+    unname(as.matrix(recipes::bake(recipes::prep(plan), iris)[-1]))
+  }
+  scores <- unname(predict(ngca_clusters(iris[1:4], 3)))
+  expect_equal(baked(groups = 3), scores)
+  expect_equal(baked(groups = TRUE, num_comp = 1), scores[, 1, drop = FALSE])
+  expect_error(baked(groups = 2.5), "`groups` must be")
+})
