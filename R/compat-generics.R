@@ -86,7 +86,7 @@ augmented_rows <- function(fit, data, newdata, compute) {
 aligned_scores <- function(fit, scores, rows, compute = stats::predict) {
   omitted <- fit$na.action
   if (nrow(rows) == nrow(scores) + length(omitted) && length(omitted) > 0L) {
-    scores <- stats::napredict(structure(omitted, class = "exclude"), scores)
+    scores <- with_gaps(scores, omitted)
   }
   if (nrow(rows) != nrow(scores)) {
     abort(

@@ -47,7 +47,9 @@ lone_positions <- function(u, extreme, weights, n) {
   # Other components' lone rows leak into this one, and are not its bulk.
   rest <- u[abs(u) < abs(top[max(outlying)]) * (1 - 1e-9)]
   owed <- -n / 2 * log(variance[max(outlying)])
-  if (owed > 4 * n * rest_negentropy(rest)) far[seq_len(count)] else integer()
+  # The end of a heavy tail has no gap before it, and owes up to ten times.
+  times <- if (isTRUE(abs(top[count + 1L] / top[count]) > 0.75)) 12 else 4
+  if (owed > times * n * rest_negentropy(rest)) far[1:count] else integer()
 }
 
 rest_negentropy <- function(u) {

@@ -2,6 +2,28 @@
 # it through current_fit() first. This file must not lean on today's layout of
 # anything that format 1 stored.
 
+#' Bring a saved fit up to date
+#'
+#' Gives a fit that an earlier version saved the fields of this one, such as
+#' `$loadings`. Its axes and scores stay as they were.
+#'
+#' The package's own functions do this by themselves. It is needed only to read
+#' a new field directly, or through [loadings()], which is not generic.
+#'
+#' @param fit A fit from [ngca()], of any version up to this one.
+#' @return The fit, in this version's format. A current fit is unchanged.
+#' @inherit ngca references
+#' @examples
+#' file <- tempfile()
+#' saveRDS(ngca(iris[1:4], d = 2), file)
+#' loadings(ngca_upgrade(readRDS(file)))
+#' unlink(file)
+#' @export
+ngca_upgrade <- function(fit) {
+  if (!inherits(fit, "ngca")) abort("`fit` must be a result of ngca().")
+  current_fit(fit)
+}
+
 current_fit <- function(fit) {
   if (identical(fit$format_version, 1L)) {
     fit <- if (inherits(fit, "ngca")) from_format_1(fit) else fit
@@ -29,10 +51,32 @@ from_format_1 <- function(fit) {
   }
   moved <- c("acov", "score", "frame", "model", "evidence", "moments", "rows")
   fit$details <- details[setdiff(names(details), moved)]
-  fit$dependent <- stats::setNames(seq_len(fit$d), names(fit$negentropy))
+  fit$dependent <- dependent_from_format_1(fit)
   fit$size <- fit$n_distinct <- fit$n
   fit$reduced <- !is.null(fit$sparse) || !is.null(fit$call$rank)
+  fit$loadings <- mixing_matrix(fit, fit$basis)
+  fit$total_sd <- total_sd_from_format_1(fit)
   fit
+}
+
+# With no axis turnable, the rotation only reorders them.
+dependent_from_format_1 <- function(fit) {
+  axes <- orient_scores(sample_scores(fit), t(fit$basis), 0L, 1L)
+  group <- axes$group[max.col(abs(axes$rotation), "first")]
+  stats::setNames(match(group, unique(group)), names(fit$negentropy))
+}
+
+# A reduced fit did not record the variance that it left out.
+total_sd_from_format_1 <- function(fit) {
+  if (!fit$reduced || fit$rank == length(fit$center)) {
+    return(vector_length(fit$inverse_whitener))
+  }
+  table <- tryCatch(fitted_table(fit), ngca_error = function(e) NULL)
+  if (is.null(table)) {
+    return(NA_real_)
+  }
+  centred <- map_rows(table, fit$center, rep(1, length(fit$center)))
+  norm(centred, "F") / sqrt(fit$n)
 }
 
 # Faint axes of tall fits came last, and had no score.

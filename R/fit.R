@@ -16,6 +16,7 @@ new_fit <- function(estimate, axes, source, sample, selection, task) {
       negentropy = axes$negentropy, evidence = evidence,
       dependent = stats::setNames(axes$group, names),
       lone_rows = stats::setNames(axes$lone_rows, names),
+      loadings = mixing_matrix(sample$whitening, basis),
       n_omitted = source$n_omitted, size = sample$size,
       n_distinct = if (sample$complete) {
         sample$n

@@ -92,6 +92,9 @@
 #' \describe{
 #'   \item{`d`, `method`, `control`}{What was fitted, and with which settings.}
 #'   \item{`coefficients`, `center`}{The basis \eqn{W} and the mean.}
+#'   \item{`loadings`}{The mixing matrix: each variable's regression on the
+#'     scores, in its own units, which [loadings()] returns. A fit that version
+#'     0.1.0 saved gets it from [ngca_upgrade()].}
 #'   \item{`negentropy`}{Each component's distance from the Gaussian, in nats.}
 #'   \item{`dependent`}{A number for each component. Those that are linked by
 #'     dependence, directly or through others, share it.}
@@ -150,9 +153,11 @@ ngca.formula <- function(formula, data, d = NULL, subset,
   if (is.character(rows) && rows %in% names(estimators())) {
     abort("With a formula, the fourth argument is `subset`. Write `method = `.")
   }
+  times <- if (!missing(data) && is.null(rows)) stats::tsp(data)
   data <- if (!missing(data)) formula_data(data)
   frame <- formula_frame(formula, data, rows)
   fit <- ngca.default(term_columns(frame), d, ..., na.action = na.action)
+  if (fit$n + length(fit$na.action) == nrow(frame)) fit$tsp <- times
   keep_data <- !is.null(fit[["data"]])
   terms <- prediction_terms(frame, names(data))
   fit$terms <- if (keep_data) terms else without_environment(terms)

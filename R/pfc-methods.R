@@ -67,7 +67,8 @@ plot.pfc <- function(x, components = NULL, ...) {
   if (x$d == 0L) {
     abort("The fit has no components to plot. Give `d` to look at some.")
   }
-  basis <- x$coefficients[, check_components(components, x$d), drop = FALSE]
+  basis <- x$coefficients
+  basis <- basis[, pick_components(components, basis, 6L), drop = FALSE]
   scores <- table_scores(fitted_table(x), x$center, basis)
   colnames(scores) <- colnames(basis)
   if (is.factor(x$response) || NCOL(x$response) > 1L) {

@@ -10,7 +10,8 @@
 #' The arrows' scale is on the top and right axes.
 #'
 #' @inheritParams plot.ngca
-#' @param components One or two components; by default the first two.
+#' @param components One or two components, by number or by name; by default the
+#'   first two.
 #' @param arrows `"coefficients"` or `"correlations"`.
 #' @param top The number of variables to show, longest arrows first.
 #' @param ... As for [plot.ngca()].
@@ -27,7 +28,7 @@ biplot.ngca <- function(x, group = NULL, components = NULL,
                         col = NULL, pch = NULL, ...) {
   x <- current_fit(x)
   if (x$d == 0L) abort("The fit has no components, so it has no biplot.")
-  components <- check_components(components, x$d, shown = 2L)
+  components <- pick_components(components, x$coefficients, shown = 2L)
   if (length(components) > 2L) abort("A biplot shows one or two `components`.")
   arrows <- check_choice(arrows, names(arrow_labels))
   all_tips <- variable_arrows(x, arrows)[, components, drop = FALSE]
@@ -80,10 +81,21 @@ plot_weights <- function(tips, what, ends = NULL, xlim = range(0, tips, ends),
 plot_arrows <- function(scores, groups, tips, xlim = NULL, ylim = NULL,
                         xlab = colnames(scores)[[1L]],
                         ylab = colnames(scores)[[2L]], cex = NULL, ...) {
-  stretch <- 0.45 * max(diff(range(scores)), 2) / max(sqrt(rowSums(tips^2)))
-  ends <- stretch * tips
+  views <- plane_views(scores, xlim, ylim)
+  moved <- any(is_far(views))
+  # Axes with far rows have scales of their own, and the arrows follow them.
+  spans <- if (moved) {
+    vapply(views, function(view) max(diff(range(view$at)), 1e-6), 0)
+  } else {
+    rep(max(diff(range(scores)), 2), 2L)
+  }
+  stretch <- 0.45 * spans / max(sqrt(rowSums(tips^2)))
+  ends <- tips * rep(stretch, each = nrow(tips))
   limits <- function(k, given) {
-    if (is.null(given)) padded_range(c(scores[, k], 1.3 * ends[, k])) else given
+    if (!is.null(given)) {
+      return(given)
+    }
+    padded_range(c(views[[k]]$at, 1.3 * ends[, k]), if (moved) 0 else 0.05)
   }
   graphics::plot.new()
   axis_room <- graphics::strwidth("-0.000", "inches")
@@ -92,7 +104,7 @@ plot_arrows <- function(scores, groups, tips, xlim = NULL, ylim = NULL,
     right = axis_room + legend_inches(groups$labels), top = axis_room / 2,
     equal = is.null(xlim) && is.null(ylim)
   )
-  draw_points(scores[, 1L], scores[, 2L], groups, frame, cex, opacity = 0.6)
+  draw_views(views[[1L]], views[[2L]], groups, frame, cex, opacity = 0.6)
   inches <- sweep(ends, 2L, graphics::xyinch(), "/")
   visible <- rowSums(inches^2) > 0.02^2
   graphics::arrows(
@@ -100,9 +112,14 @@ plot_arrows <- function(scores, groups, tips, xlim = NULL, ylim = NULL,
     length = 0.07, angle = 20, lwd = 1.3, col = "grey10"
   )
   draw_labels(ends, rownames(tips), frame)
-  frame_axis(3L, frame$x, stretch, pos = frame$y[[2L]], col.axis = "grey40")
-  frame_axis(4L, frame$y, stretch, pos = frame$x[[2L]], col.axis = "grey40")
+  for (k in 1:2) {
+    frame_axis(
+      2L + k, frame[[k]], stretch[[k]],
+      pos = frame[[3L - k]][[2L]], col.axis = "grey40"
+    )
+  }
   label_frame(frame, xlab, ylab, ...)
+  draw_far_note(views, at = mean(frame$x))
   draw_legend(groups, frame$x[[2L]] + graphics::xinch(axis_room), frame$y[[2L]])
 }
 

@@ -53,16 +53,21 @@ density_top <- function(densities) max(rowSums(densities$y), stats::dnorm(0))
 
 plot_density <- function(scores, groups, xlim = NULL, ylim = NULL,
                          xlab = colnames(scores), ylab = "Density", ...) {
-  values <- scores[, 1L]
-  densities <- group_densities(values, groups$index)
-  if (is.null(xlim)) xlim <- grDevices::extendrange(c(range(values), -3, 3))
+  view <- axis_view(scores[, 1L], xlim)
+  near <- view$side == 0L
+  densities <- view_densities(view, groups)
+  if (is.null(xlim)) {
+    xlim <- grDevices::extendrange(c(range(view$at), if (all(near)) c(-3, 3)))
+  }
   if (is.null(ylim)) ylim <- c(-0.05, 1.04) * density_top(densities)
   graphics::plot.new()
   frame <- open_frame(xlim, ylim, right = legend_inches(groups$labels))
   clip_to(frame)
   draw_densities(densities, groups, frame$x, cbind, top = 1)
-  draw_rug(values, groups, frame)
+  draw_rug(view$at[near], group_rows(groups, near), frame)
+  draw_far_ends(view, groups, function(at, up) cbind(at, up * frame$y[[2L]]))
   label_frame(frame, xlab, ylab, ...)
+  draw_far_note(stats::setNames(list(view), colnames(scores)))
   draw_legend(groups, frame$x[[2L]], frame$y[[2L]])
   graphics::legend(
     frame$x[[2L]], frame$y[[2L]], "Gaussian",

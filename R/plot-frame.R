@@ -26,8 +26,8 @@ clip_to <- function(frame) {
 }
 
 # One unit of the axis is `stretch` units of the plot.
-frame_axis <- function(side, limits, stretch = 1, ...) {
-  at <- pretty(limits / stretch)
+frame_axis <- function(side, limits, stretch = 1, ..., at = NULL) {
+  if (is.null(at)) at <- pretty(limits / stretch)
   at <- at[at * stretch >= min(limits) & at * stretch <= max(limits)]
   graphics::axis(
     side, at * stretch, format(at, trim = TRUE),
@@ -36,9 +36,9 @@ frame_axis <- function(side, limits, stretch = 1, ...) {
   )
 }
 
-label_frame <- function(frame, xlab, ylab, ...,
+label_frame <- function(frame, xlab, ylab, ..., x_ticks = NULL,
                         adj = graphics::grconvertX(mean(frame$x), to = "npc")) {
-  frame_axis(1L, frame$x)
+  frame_axis(1L, frame$x, at = x_ticks)
   frame_axis(2L, frame$y)
   graphics::rect(
     frame$x[[1L]], frame$y[[1L]], frame$x[[2L]], frame$y[[2L]],
@@ -49,7 +49,7 @@ label_frame <- function(frame, xlab, ylab, ...,
   graphics::title(..., adj = adj)
 }
 
-padded_range <- function(values) {
+padded_range <- function(values, least = 0.05) {
   limits <- range(values)
-  limits + c(-1, 1) * max(0.05 * diff(limits), 0.05)
+  limits + c(-1, 1) * max(0.05 * diff(limits), least)
 }

@@ -55,7 +55,7 @@ region_ellipses <- function(region, components = NULL, top = 12L) {
   fit <- current_fit(region$fit)
   check_drawable(region)
   if (fit$d == 0L) abort("The fit has no components to draw.")
-  components <- check_components(components, fit$d, shown = 2L)
+  components <- pick_components(components, fit$coefficients, shown = 2L)
   if (length(components) > 2L) abort("A plot shows one or two `components`.")
   tips <- variable_arrows(fit, "coefficients")[, components, drop = FALSE]
   shown <- longest_arrows(tips, check_count(top))

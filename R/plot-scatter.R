@@ -65,28 +65,29 @@ shade_cells <- function(cell, groups, size, opacity = 1) {
 plot_scatter <- function(scores, groups, xlim = NULL, ylim = NULL,
                          xlab = colnames(scores)[[1L]],
                          ylab = colnames(scores)[[2L]], cex = NULL, ...) {
-  x <- scores[, 1L]
-  y <- scores[, 2L]
+  views <- plane_views(scores, xlim, ylim)
+  x <- views[[1L]]
+  y <- views[[2L]]
   graphics::plot.new()
   strip <- 0.14 * min(graphics::par("pin"))
   frame <- open_frame(
-    if (is.null(xlim)) padded_range(x) else xlim,
-    if (is.null(ylim)) padded_range(y) else ylim,
+    x$limits, y$limits,
     right = strip + legend_inches(groups$labels), top = strip,
-    equal = is.null(xlim) && is.null(ylim)
+    equal = is.null(xlim) && is.null(ylim) && !any(is_far(views))
   )
   corner <- c(frame$x[[2L]], frame$y[[2L]])
   reach <- graphics::xyinch(0.95 * strip)
   draw_densities(
-    group_densities(x, groups$index), groups, frame$x,
+    view_densities(x, groups), groups, frame$x,
     function(at, height) cbind(at, corner[[2L]] + height * reach[[2L]])
   )
   draw_densities(
-    group_densities(y, groups$index), groups, frame$y,
+    view_densities(y, groups), groups, frame$y,
     function(at, height) cbind(corner[[1L]] + height * reach[[1L]], at)
   )
-  draw_points(x, y, groups, frame, cex)
+  draw_views(x, y, groups, frame, cex)
   label_frame(frame, xlab, ylab, ...)
+  draw_far_note(views, at = mean(frame$x))
   draw_legend(groups, corner[[1L]] + reach[[1L]], corner[[2L]])
 }
 
@@ -95,34 +96,37 @@ plot_pairs <- function(scores, groups, main = NULL, cex = NULL, ...) {
   d <- ncol(scores)
   old <- graphics::par(c("mfrow", "cex", "mex", "mar", "oma"))
   on.exit(graphics::par(old))
+  views <- column_views(scores)
+  below <- 3.5 + any(is_far(views))
   graphics::par(
     mfcol = c(d, d), mar = rep(0.25, 4L),
-    oma = c(3.5, 3.8, if (is.null(main)) 1 else 3, 1), cex = 0.85 * old$cex
+    oma = c(below, 3.8, if (is.null(main)) 1 else 3, 1), cex = 0.85 * old$cex
   )
-  limits <- apply(scores, 2L, padded_range)
   for (j in seq_len(d)) {
     for (i in seq_len(d)) {
       graphics::plot.new()
-      if (i >= j) draw_pair(scores, i, j, groups, limits, cex)
+      if (i >= j) draw_pair(views, i, j, groups, cex)
       if (i == 1L && j == d) draw_legend(groups, "topright")
     }
   }
+  draw_far_note(views, outer = TRUE)
   graphics::title(main, outer = TRUE, ...)
 }
 
-draw_pair <- function(scores, i, j, groups, limits, cex) {
-  frame <- open_frame(limits[, j], if (i == j) c(0, 1.08) else limits[, i])
+draw_pair <- function(views, i, j, groups, cex) {
+  x <- views[[j]]
+  frame <- open_frame(x$limits, if (i == j) c(0, 1.08) else views[[i]]$limits)
   if (i == j) {
-    densities <- group_densities(scores[, j], groups$index)
-    draw_densities(densities, groups, frame$x, cbind)
+    draw_densities(view_densities(x, groups), groups, frame$x, cbind)
+    draw_far_ends(x, groups, cbind)
   } else {
-    draw_points(scores[, j], scores[, i], groups, frame, cex)
+    draw_views(x, views[[i]], groups, frame, cex)
   }
   graphics::box(col = "grey40", bty = if (i == j) "l" else "o")
   label <- function(side, k) {
-    frame_axis(side, limits[, k])
-    graphics::mtext(colnames(scores)[[k]], side, 2, cex = graphics::par("cex"))
+    frame_axis(side, views[[k]]$limits)
+    graphics::mtext(names(views)[[k]], side, 2, cex = graphics::par("cex"))
   }
-  if (i == ncol(scores)) label(1L, j)
+  if (i == length(views)) label(1L, j)
   if (j == 1L && i > 1L) label(2L, i)
 }

@@ -1,16 +1,75 @@
 #' @export
 print.ngca <- function(x, digits = 3L, ...) {
   x <- current_fit(x)
-  writeLines(strwrap(fit_heading(x), exdent = 2L))
+  paragraphs(fit_heading(x))
+  shapes <- component_shapes(x)
   if (x$d > 0L) {
-    cat("\nDistance from the Gaussian (negentropy, in nats):\n")
-    print(round(x$negentropy, digits + 2L), digits = digits)
+    columns <- c("kind", "negentropy", "variance")
+    print_components(component_table(x, shapes)[columns], digits, 6L)
   }
-  notes <- fit_notes(x)
-  if (length(notes) > 0L) {
-    writeLines(c("", strwrap(notes, exdent = 2L)))
-  }
+  notes <- c(fit_notes(x), next_steps(x, shapes))
+  if (length(notes) > 0L) paragraphs("", notes)
   invisible(x)
+}
+
+paragraphs <- function(...) writeLines(strwrap(c(...), exdent = 2L))
+
+# A long table gives its `first` rows, and then all the components by kind.
+print_components <- function(table, digits, first) {
+  long <- nrow(table) > first + 2L && !is.null(table$kind)
+  cat("\n", if (long) paste("The first", first, "components") else "Components",
+    " (negentropy is the distance from the Gaussian, in nats):\n",
+    sep = ""
+  )
+  shown <- if (long) utils::head(table, first) else table
+  print(format_components(shown, digits), quote = FALSE, right = TRUE)
+  if (long) {
+    members <- split(rownames(table), factor(table$kind, kind_names), TRUE)
+    writeLines(c("", paste("All", nrow(table), "by kind:"), paste0(
+      "  ", format(names(members)), " ", format(lengths(members)), "  ",
+      vapply(members, list_some, "", 7L)
+    )))
+  }
+}
+
+# Adding 0 drops the sign of a negative zero.
+fixed_digits <- function(values, places) {
+  places <- max(places, 0L)
+  formatC(round(values, places) + 0, digits = places, format = "f")
+}
+
+format_components <- function(table, digits) {
+  cells <- lapply(names(table), function(name) {
+    values <- table[[name]]
+    switch(name,
+      kind = format(values),
+      negentropy = format(round(values, digits + 2L), digits = digits),
+      variance = paste0(
+        fixed_digits(100 * values, digits - 2L), ifelse(is.na(values), "", "%")
+      ),
+      evidence = fixed_digits(values, digits - 2L),
+      fixed_digits(values, digits - 1L)
+    )
+  })
+  kind <- names(table) == "kind"
+  labels <- replace(names(table), kind, format(c("kind", table$kind))[[1L]])
+  matrix(unlist(cells), nrow(table), dimnames = list(rownames(table), labels))
+}
+
+# Groups in a plane make dependent components, but so does a ring, whose valleys
+# are shallower than this.
+deep_valley <- 0.4
+
+next_steps <- function(fit, shapes) {
+  supported <- seq_len(supported_count(fit))
+  kinds <- shapes$kind[supported]
+  parted <- kinds == "dependent" & shapes$valley[supported] < deep_valley
+  c(
+    if (any(kinds == "clusters" | parted)) {
+      "To find the groups, use ngca_clusters()."
+    },
+    if (any(kinds == "few rows")) "To list the odd rows, use ngca_outliers()."
+  )
 }
 
 fit_heading <- function(fit) {
@@ -98,10 +157,11 @@ describe_lone_rows <- function(fit) {
   notes <- paste0(names(lone), " is mostly due to ", notes, ".",
     recycle0 = TRUE
   )
-  if (length(notes) <= 5L) {
+  if (length(notes) <= 4L) {
     return(notes)
   }
-  c(notes[1:4], paste(
-    "A few rows also make", toString(names(lone)[-(1:4)]), "(see `$lone_rows`)."
+  c(notes[1:3], paste(
+    "A few rows also make", list_some(names(lone)[-(1:3)], 8L),
+    "(see `$lone_rows`)."
   ))
 }

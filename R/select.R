@@ -136,7 +136,8 @@ sparse_whitening <- function(table, variables) {
     stats::setNames(table$center, table$names), whitener,
     t(.Call(C_cross_rows, table, table$center, y, table$threads)) / table$n,
     table$n,
-    reduced = length(variables) < sum(table$scale > 0)
+    reduced = length(variables) < sum(table$scale > 0),
+    total_sd = vector_length(1 / table$scale[table$scale > 0])
   )
 }
 

@@ -1,7 +1,7 @@
 #' Summarise a fit
 #'
-#' Gives each component's strength, the coefficients with standard errors, and a
-#' test of whether each variable plays a part in the signal.
+#' Gives each component's kind and strength, the coefficients with standard
+#' errors, and a test of whether each variable plays a part in the signal.
 #'
 #' Negentropy is a component's Kullback-Leibler divergence from the Gaussian, in
 #' nats: 0 for a Gaussian, 0.07 for a Laplace, 0.18 for a uniform and 0.42 for
@@ -19,11 +19,45 @@
 #' and `"chf"` have them only with `type = "bootstrap"`, and sparse fits have
 #' none.
 #'
+#' @section The components:
+#' `summary(fit)$components` has a row for each, with its `negentropy`,
+#' `skewness` and `excess_kurtosis`, and:
+#'
+#' * `variance`, the share of the variables' total variance that their
+#'   regression on the component explains. It depends on their units. It is `NA`
+#'   for a sparse or reduced-rank fit that version 0.1.0 saved without its data.
+#' * `evidence`, the log Bayes factor of its own law against the Gaussian: the
+#'   negentropy times the effective number of rows. `fit$evidence` differs: it
+#'   follows the order of the search, and allows for the search and for
+#'   dependence.
+#' * `kind`, the first of these that applies:
+#'
+#' | kind | the component | example |
+#' | --- | --- | --- |
+#' | `"few rows"` | is due to the rows in `fit$lone_rows` | a mistyped value |
+#' | `"discrete"` | takes 40 values at most | a 0/1 variable, a count |
+#' | `"dependent"` | depends on others; `fit$dependent` says which | a ring |
+#' | `"clusters"` | has modes with a clear valley between them | two species |
+#' | `"skewed"` | has one tail longer than the other | an income, a blink |
+#' | `"heavy tails"` | has positive excess kurtosis | a t law, speech |
+#' | `"light tails"` | is none of those | a uniform law, a sine wave |
+#'
+#' With 2,000 rows, the kind was right for 99% of simulated sources from 69 laws
+#' (`inst/bench/kinds.R`). Groups need to be about four standard deviations
+#' apart, and more if one is small or rows are few. Dependence as weak as that
+#' of a bivariate t law is often missed.
+#'
+#' The shapes and moments are those of the subsample of up to 4,000 rows that a
+#' fit keeps, which seldom includes the lone rows of a much longer table. A
+#' component that the data do not support still gets the nearest kind.
+#'
 #' @inheritParams vcov.ngca
 #' @param type The kind of covariance, as in [vcov.ngca()].
 #' @param x A summary.
 #' @param digits The significant digits to print.
 #' @param top The most variables to print, by the size of their statistics.
+#' @param components The components whose coefficients are printed, by number or
+#'   by name; by default all of up to six, or else the first four.
 #' @return A list of class `summary.ngca`, with `components` (a data frame),
 #'   `model` (the score model, or `NULL`), `coefficients`, and where they exist
 #'   `std_errors`, `variables` (a data frame of `statistic`, `df` and
@@ -92,15 +126,6 @@ describe_errors <- function(errors, fit) {
   )
 }
 
-component_table <- function(fit) {
-  scores <- centred(sample_scores(fit))
-  moment <- function(k) colMeans(scores^k) / colMeans(scores^2)^(k / 2)
-  data.frame(
-    negentropy = fit$negentropy, skewness = moment(3),
-    excess_kurtosis = moment(4) - 3
-  )
-}
-
 # With nothing discarded, or nothing kept, there is nothing to test.
 variable_tests <- function(fit, errors) {
   statistic <- rep(NA_real_, length(fit$center))
@@ -121,23 +146,30 @@ variable_tests <- function(fit, errors) {
 
 #' @rdname summary.ngca
 #' @export
-print.summary.ngca <- function(x, digits = 3L, top = 20L, ...) {
+print.summary.ngca <- function(x, digits = 3L, top = 20L, components = NULL,
+                               ...) {
   top <- check_count(top)
+  d <- ncol(x$coefficients)
+  shown <- pick_components(components, x$coefficients, if (d > 6L) 4L else d)
   # A sparse fit has many rows of zeros, which say nothing.
   if (is.null(x$type)) top <- min(top, sum(rowSums(x$coefficients != 0) > 0))
-  paragraphs <- function(...) writeLines(strwrap(c(...), exdent = 2L))
   paragraphs(x$heading, x$notes)
-  if (nrow(x$components) > 0L) {
-    cat("\nComponents (negentropy in nats):\n")
-    print(round(x$components, digits + 1L), digits = digits)
+  if (d > 0L) {
+    columns <- order(names(x$components) != "kind")
+    print_components(x$components[columns], digits, 10L)
     if (!is.null(x$model)) paragraphs(paste0("Score model: ", x$model, "."))
     cat("\nCoefficients", if (has_errors(x)) " (standard errors)", ":\n",
       sep = ""
     )
-    print(coefficient_table(x, digits, top), quote = FALSE, right = TRUE)
-    hidden <- nrow(x$coefficients) - top
+    print(coefficient_table(x, digits, top, shown), quote = FALSE, right = TRUE)
+    more <- c(
+      if (nrow(x$coefficients) > top) {
+        counted(nrow(x$coefficients) - top, "more variable")
+      },
+      if (d > length(shown)) counted(d - length(shown), "more component")
+    )
     paragraphs(
-      if (hidden > 0L) paste("... and", counted(hidden, "more variable")),
+      if (length(more) > 0L) paste("... and", paste(more, collapse = " and ")),
       "", x$errors_note
     )
   }
@@ -146,16 +178,17 @@ print.summary.ngca <- function(x, digits = 3L, top = 20L, ...) {
 
 has_errors <- function(summary) any(summary$std_errors > 0, na.rm = TRUE)
 
-coefficient_table <- function(x, digits, top) {
+coefficient_table <- function(x, digits, top, components) {
   shown <- function(values, digits) {
     formatC(values, digits = digits, format = "g", width = 1L)
   }
   table <- shown(x$coefficients, digits)
   if (is.null(rownames(table))) rownames(table) <- seq_len(nrow(table))
-  size <- rowSums(x$coefficients^2)
+  size <- rowSums(x$coefficients[, components, drop = FALSE]^2)
   if (has_errors(x)) {
     table[] <- paste0(table, " (", shown(x$std_errors, 2L), ")")
   }
+  table <- table[, components, drop = FALSE]
   if (!all(is.na(x$variables$statistic))) {
     size <- x$variables$statistic
     table <- cbind(table,

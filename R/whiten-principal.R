@@ -22,7 +22,8 @@ whiten_leading <- function(source, k, known, threads) {
   }
   sd <- sqrt(axes$values) * axes$unit
   whitening <- new_whitening(
-    axes$center, axes$vectors / rep(sd, each = p), t(axes$vectors) * sd
+    axes$center, axes$vectors / rep(sd, each = p), t(axes$vectors) * sd,
+    total_sd = sqrt(axes$total) * axes$unit
   )
   if (known || sd[k] > 0.01 * sd[1L]) {
     return(whitening)
@@ -31,7 +32,8 @@ whiten_leading <- function(source, k, known, threads) {
   rewhiten(whitening, source, threads)
 }
 
-# Both give `center`, and `values` in squared `unit`s for `vectors` (p by k).
+# Both give `center`, and `values` in squared `unit`s for `vectors` (p by k),
+# with the `total` of all p values.
 covariance_axes <- function(source, k, threads) {
   moments <- source$moments
   if (is.null(moments)) {
@@ -41,7 +43,7 @@ covariance_axes <- function(source, k, threads) {
   cov <- moments$cov * tcrossprod(moments$unit / unit)
   axes <- .Call(C_leading_eigen, cov, k)
   axes$vectors[diag(cov) == 0, ] <- 0
-  c(axes, list(center = moments$center, unit = unit))
+  c(axes, list(center = moments$center, unit = unit, total = sum(diag(cov))))
 }
 
 # With more columns than rows, the rows' inner products are the smaller matrix.
@@ -55,6 +57,7 @@ gram_axes <- function(table, k, threads) {
   lengths <- rep(sqrt(abs(axes$values)), each = nrow(x))
   list(
     values = axes$values / table$n, unit = unit, center = shift + mean * unit,
-    vectors = product(x, axes$vectors) / lengths
+    vectors = product(x, axes$vectors) / lengths,
+    total = norm(x, "F")^2 / table$n
   )
 }

@@ -2,8 +2,10 @@
 
 # `whitener` is p by r, and `inverse_whitener` r by p. `reduced` says that it
 # keeps only some of the source's directions, by `rank` or by selection.
+# `total_sd` is the root of the source's total variance, kept or not.
 new_whitening <- function(center, whitener, inverse_whitener, n = NA,
-                          moments_known = FALSE, reduced = FALSE) {
+                          moments_known = FALSE, reduced = FALSE,
+                          total_sd = vector_length(inverse_whitener)) {
   stopifnot(
     length(center) == nrow(whitener),
     dim(whitener) == rev(dim(inverse_whitener))
@@ -12,7 +14,7 @@ new_whitening <- function(center, whitener, inverse_whitener, n = NA,
   list(
     center = center, whitener = whitener, inverse_whitener = inverse_whitener,
     rank = ncol(whitener), n = n, moments_known = moments_known,
-    reduced = reduced
+    reduced = reduced, total_sd = total_sd
   )
 }
 
@@ -22,7 +24,7 @@ compose <- function(first, second) {
     first$center + drop(second$center %*% first$inverse_whitener),
     product(first$whitener, second$whitener),
     product(second$inverse_whitener, first$inverse_whitener),
-    first$n, first$moments_known, first$reduced
+    first$n, first$moments_known, first$reduced, first$total_sd
   )
 }
 
@@ -45,7 +47,7 @@ whiten_source <- function(source, center = NULL, cov = NULL, rank = NULL,
   check_enough_rows(source$n, maps$rank)
   new_whitening(
     stats::setNames(maps$center, source$names), maps$whitener,
-    maps$inverse_whitener, source$n, known, isTRUE(rank < p)
+    maps$inverse_whitener, source$n, known, isTRUE(rank < p), maps$total_sd
   )
 }
 
@@ -221,6 +223,8 @@ row_lengths <- function(x) {
 }
 
 # `whitening` may be a fit, here and below.
+vector_length <- function(x) norm(matrix(x), "F")
+
 variable_sd <- function(whitening) row_lengths(t(whitening$inverse_whitener))
 
 # Of the whitened coordinates with the variables; 0 for a constant one.

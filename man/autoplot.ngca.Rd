@@ -12,6 +12,7 @@ autoplot.ngca(
   part = "signal",
   components = NULL,
   newdata = NULL,
+  type = NULL,
   ...
 )
 
@@ -28,9 +29,11 @@ at its sextiles.}
 
 \item{part}{\code{"signal"} for the components or \code{"gaussian"} for the rest.}
 
-\item{components}{Which components to show; by default the first six at most.}
+\item{components}{Which components to show, by number or by name.}
 
 \item{newdata}{Rows to show instead of those that were fitted.}
+
+\item{type}{\code{"scatter"}, \code{"density"}, \code{"loadings"} or \code{"traces"}.}
 
 \item{...}{Not used.}
 
@@ -40,14 +43,15 @@ at its sextiles.}
 A ggplot object.
 }
 \description{
-The scores of a fit, the variables' ellipses of a confidence region, or the
-evidence for each dimension, as \code{\link[=plot.ngca]{plot.ngca()}}, \code{\link[=plot.ngca_region]{plot.ngca_region()}} and
+The components of a fit, the variables' ellipses of a confidence region, or
+the evidence for each dimension, as \code{\link[=plot.ngca]{plot.ngca()}}, \code{\link[=plot.ngca_region]{plot.ngca_region()}} and
 \code{\link[=ngca_dim]{ngca_dim()}} describe them. A fit with \code{d = 0} shows the checks of its rest.
 }
 \examples{
 \dontshow{if (requireNamespace("ggplot2", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fit <- ngca(iris[1:4], d = 2)
 ggplot2::autoplot(fit, group = iris$Species)
+ggplot2::autoplot(fit, type = "loadings")
 ggplot2::autoplot(ngca_region(fit))
 ggplot2::autoplot(ngca_dim(iris[1:4]))
 \dontshow{\}) # examplesIf}

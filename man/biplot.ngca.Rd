@@ -23,7 +23,8 @@
 data, or a data frame of several. A numeric vector with many values is cut
 at its sextiles.}
 
-\item{components}{One or two components; by default the first two.}
+\item{components}{One or two components, by number or by name; by default the
+first two.}
 
 \item{arrows}{\code{"coefficients"} or \code{"correlations"}.}
 
@@ -31,7 +32,8 @@ at its sextiles.}
 
 \item{newdata}{Rows to show instead of those that were fitted.}
 
-\item{col, pch}{Colours and symbols, one for each group.}
+\item{col, pch}{Colours and symbols, one for each group. For traces, \code{col} has
+a colour for each component, and for loadings it is a scale from -1 to 1.}
 
 \item{...}{As for \code{\link[=plot.ngca]{plot.ngca()}}.}
 }

@@ -70,6 +70,9 @@ An object of class \code{"ngca"}: a list that includes
 \describe{
 \item{\code{d}, \code{method}, \code{control}}{What was fitted, and with which settings.}
 \item{\code{coefficients}, \code{center}}{The basis \eqn{W} and the mean.}
+\item{\code{loadings}}{The mixing matrix: each variable's regression on the
+scores, in its own units, which \code{\link[=loadings]{loadings()}} returns. A fit that version
+0.1.0 saved gets it from \code{\link[=ngca_upgrade]{ngca_upgrade()}}.}
 \item{\code{negentropy}}{Each component's distance from the Gaussian, in nats.}
 \item{\code{dependent}}{A number for each component. Those that are linked by
 dependence, directly or through others, share it.}

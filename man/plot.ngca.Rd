@@ -12,6 +12,7 @@
   newdata = NULL,
   col = NULL,
   pch = NULL,
+  type = NULL,
   ...
 )
 }
@@ -24,14 +25,18 @@ at its sextiles.}
 
 \item{part}{\code{"signal"} for the components or \code{"gaussian"} for the rest.}
 
-\item{components}{Which components to show; by default the first six at most.}
+\item{components}{Which components to show, by number or by name.}
 
 \item{newdata}{Rows to show instead of those that were fitted.}
 
-\item{col, pch}{Colours and symbols, one for each group.}
+\item{col, pch}{Colours and symbols, one for each group. For traces, \code{col} has
+a colour for each component, and for loadings it is a scale from -1 to 1.}
+
+\item{type}{\code{"scatter"}, \code{"density"}, \code{"loadings"} or \code{"traces"}.}
 
 \item{...}{\code{main} and other arguments of \code{\link[=title]{title()}}; \code{cex} for the symbols;
-and, for one or two components, \code{xlab}, \code{ylab}, \code{xlim} and \code{ylim}.}
+\code{xlab}, \code{ylab}, \code{xlim} and \code{ylim} for one or two components; and \code{xlim} for
+densities and traces.}
 }
 \value{
 \code{x}, invisibly.
@@ -40,12 +45,31 @@ and, for one or two components, \code{xlab}, \code{ylab}, \code{xlim} and \code{
 Shows the non-Gaussian components, or checks that the rest is Gaussian.
 }
 \details{
-One component is drawn as a kernel density, two as a scatter plot with the
-densities in its margins, and more as a matrix of pairs. The dashed curve is
-the standard Gaussian, which has the scores' mean and variance. Above 5,000
-rows, shading by the number of points replaces the symbols; every row still
-counts. A fit without its data, such as one from shards, shows its subsample.
-Plots of one or two components respect \code{par(mfrow)} and can be added to.
+There are four types of plot:
+\itemize{
+\item \code{"scatter"} draws two components with their densities in the margins, and
+more as a matrix of pairs (by default the first six). Above 5,000 rows,
+shading by the number of points replaces the symbols.
+\item \code{"density"} draws a kernel density for each component, labelled by its kind
+(see \code{\link[=summary.ngca]{summary.ngca()}}). The dashed curve is the standard Gaussian, which
+has the scores' mean and variance.
+\item \code{"loadings"} is a heat map of each variable's loadings over its standard
+deviation, which are its correlations with the components. Of more than 64
+variables it shows the strongest.
+\item \code{"traces"} stacks the components against time, or against the row number,
+each on its own scale. \code{xlim} picks out a stretch.
+}
+
+The last three show the first 64 components unless \code{components} says
+otherwise. The default is \code{"density"} for one component or more than six, and
+\code{"scatter"} in between. A series, plotted with no \code{group}, \code{components} or
+settings of the axes or symbols, gets \code{"traces"}.
+
+Rows so far out that they would squash the others into under half of an axis
+are drawn as arrowheads at its edge; \code{xlim} or \code{ylim} turns that off. A fit
+without its data, such as one from shards, shows its subsample, and needs
+\code{newdata} for traces. All but the matrix of pairs respect \code{par(mfrow)}.
+Traces, and plots of one or two components, can be added to.
 }
 \section{The discarded part}{
 
@@ -69,6 +93,11 @@ fit <- ngca(iris[1:4], d = 2)
 plot(fit, group = iris$Species)
 plot(fit, group = iris$Species, components = 1)
 plot(fit, part = "gaussian")
+
+fit <- ngca(quakes)
+plot(fit, type = "density")
+plot(fit, type = "loadings")
+plot(ngca(diff(log(EuStockMarkets))), type = "traces", xlim = c(1997, 1998))
 }
 \references{
 Bean, D. M. (2014). \emph{Non-Gaussian Component Analysis}. PhD
@@ -76,5 +105,5 @@ thesis, University of California, Berkeley.
 \url{https://escholarship.org/uc/item/2s32627s}
 }
 \seealso{
-\code{\link[=biplot.ngca]{biplot.ngca()}} for the variables.
+\code{\link[=biplot.ngca]{biplot.ngca()}} for the variables, and \code{\link[=screeplot.ngca]{screeplot.ngca()}}.
 }

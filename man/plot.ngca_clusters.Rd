@@ -35,10 +35,12 @@ than two as a matrix of pairs. The default is the first two.}
 
 \item{newdata}{Rows to show instead of those that were fitted.}
 
-\item{col, pch}{Colours and symbols, one for each group.}
+\item{col, pch}{Colours and symbols, one for each group. For traces, \code{col} has
+a colour for each component, and for loadings it is a scale from -1 to 1.}
 
 \item{...}{\code{main} and other arguments of \code{\link[=title]{title()}}; \code{cex} for the symbols;
-and, for one or two components, \code{xlab}, \code{ylab}, \code{xlim} and \code{ylim}.}
+\code{xlab}, \code{ylab}, \code{xlim} and \code{ylim} for one or two components; and \code{xlim} for
+densities and traces.}
 }
 \value{
 \code{plot()} gives \code{x}, invisibly, and \code{autoplot()} a ggplot object.

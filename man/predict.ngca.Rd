@@ -6,11 +6,11 @@
 \alias{residuals.ngca}
 \title{Scores, and the signal and Gaussian parts of the data}
 \usage{
-\method{predict}{ngca}(object, newdata = NULL, part = "signal", ...)
+\method{predict}{ngca}(object, newdata = NULL, part = "signal", components = NULL, ...)
 
-\method{fitted}{ngca}(object, newdata = NULL, ...)
+\method{fitted}{ngca}(object, newdata = NULL, components = NULL, ...)
 
-\method{residuals}{ngca}(object, newdata = NULL, ...)
+\method{residuals}{ngca}(object, newdata = NULL, components = NULL, ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=ngca]{ngca()}}.}
@@ -23,11 +23,15 @@ were fitted, padded with \code{NA} under \code{\link[=na.exclude]{na.exclude()}}
 \item{part}{Whether to give the scores of the \code{"signal"} or of the
 \code{"gaussian"} part.}
 
+\item{components}{The components to use, by number or by name; by default
+all of them.}
+
 \item{...}{Not used.}
 }
 \value{
 A matrix with a row for each row of the data, under its name. If
-\code{\link[=na.omit]{na.omit()}} left rows out, the others' numbers are their names.
+\code{\link[=na.omit]{na.omit()}} left rows out, the others' numbers are their names. For a
+\code{\link[=ts]{ts()}} it is a \code{ts} with the same times, and \code{NA} at those left out.
 }
 \description{
 \code{predict()} gives the scores of rows. \code{fitted()} and \code{residuals()} split the
@@ -36,12 +40,28 @@ rows into a signal part and a Gaussian part, in the original variables.
 \details{
 With mean \eqn{m}, covariance \eqn{S} and \eqn{W} = \code{coef(object)}, a row
 \eqn{x} has scores \eqn{v = W'(x - m)}, fitted value \eqn{m + S W v} (its
-regression on the scores) and residual \eqn{x - m - S W v}.
+regression on the scores) and residual \eqn{x - m - S W v}. The matrix
+\eqn{S W} is \code{loadings(object)}.
+
+With \code{components}, \eqn{W} has only those columns. \code{residuals()} is then the
+centred data with those components removed and all else kept, which is how an
+artefact such as a blink is taken out of a recording.
 }
 \examples{
 fit <- ngca(iris[1:4], d = 1)
 predict(fit, iris[c(1, 51, 101), ])
 all.equal(fitted(fit) + residuals(fit), as.matrix(iris[1:4]))
+
+# Four channels share a rhythm, and a blink that is strongest in the first.
+set.seed(1)
+time <- 1:2000
+blink <- exp(-((time \%\% 330 - 150) / 10)^2)
+clean <- outer(sin(time / 5), c(1, 2, 2, 1)) + matrix(rnorm(8000), 2000)
+recording <- ts(clean + outer(blink, c(30, 15, 5, 1)), frequency = 100)
+fit <- ngca(recording, d = 2)
+plot(fit)
+loadings(fit)
+plot(residuals(fit, components = "NG1"), main = "Without the blinks")
 }
 \references{
 Bean, D. M. (2014). \emph{Non-Gaussian Component Analysis}. PhD

@@ -7,7 +7,7 @@
 \usage{
 \method{summary}{ngca}(object, type = "auto", replicates = 200L, ...)
 
-\method{print}{summary.ngca}(x, digits = 3L, top = 20L, ...)
+\method{print}{summary.ngca}(x, digits = 3L, top = 20L, components = NULL, ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=ngca]{ngca()}}.}
@@ -23,6 +23,9 @@
 \item{digits}{The significant digits to print.}
 
 \item{top}{The most variables to print, by the size of their statistics.}
+
+\item{components}{The components whose coefficients are printed, by number or
+by name; by default all of up to six, or else the first four.}
 }
 \value{
 A list of class \code{summary.ngca}, with \code{components} (a data frame),
@@ -32,8 +35,8 @@ A list of class \code{summary.ngca}, with \code{components} (a data frame),
 discarded part.
 }
 \description{
-Gives each component's strength, the coefficients with standard errors, and a
-test of whether each variable plays a part in the signal.
+Gives each component's kind and strength, the coefficients with standard
+errors, and a test of whether each variable plays a part in the signal.
 }
 \details{
 Negentropy is a component's Kullback-Leibler divergence from the Gaussian, in
@@ -52,6 +55,41 @@ used. \code{\link[=vcov.ngca]{vcov.ngca()}} says what the errors mean and what t
 and \code{"chf"} have them only with \code{type = "bootstrap"}, and sparse fits have
 none.
 }
+\section{The components}{
+
+\code{summary(fit)$components} has a row for each, with its \code{negentropy},
+\code{skewness} and \code{excess_kurtosis}, and:
+\itemize{
+\item \code{variance}, the share of the variables' total variance that their
+regression on the component explains. It depends on their units. It is \code{NA}
+for a sparse or reduced-rank fit that version 0.1.0 saved without its data.
+\item \code{evidence}, the log Bayes factor of its own law against the Gaussian: the
+negentropy times the effective number of rows. \code{fit$evidence} differs: it
+follows the order of the search, and allows for the search and for
+dependence.
+\item \code{kind}, the first of these that applies:
+}\tabular{lll}{
+   kind \tab the component \tab example \cr
+   \code{"few rows"} \tab is due to the rows in \code{fit$lone_rows} \tab a mistyped value \cr
+   \code{"discrete"} \tab takes 40 values at most \tab a 0/1 variable, a count \cr
+   \code{"dependent"} \tab depends on others; \code{fit$dependent} says which \tab a ring \cr
+   \code{"clusters"} \tab has modes with a clear valley between them \tab two species \cr
+   \code{"skewed"} \tab has one tail longer than the other \tab an income, a blink \cr
+   \code{"heavy tails"} \tab has positive excess kurtosis \tab a t law, speech \cr
+   \code{"light tails"} \tab is none of those \tab a uniform law, a sine wave \cr
+}
+
+
+With 2,000 rows, the kind was right for 99\% of simulated sources from 69 laws
+(\code{inst/bench/kinds.R}). Groups need to be about four standard deviations
+apart, and more if one is small or rows are few. Dependence as weak as that
+of a bivariate t law is often missed.
+
+The shapes and moments are those of the subsample of up to 4,000 rows that a
+fit keeps, which seldom includes the lone rows of a much longer table. A
+component that the data do not support still gets the nearest kind.
+}
+
 \examples{
 x <- cbind(a = runif(500), b = rexp(500), c = rnorm(500), e = rnorm(500))
 summary(ngca(x, d = 2))

@@ -32,6 +32,9 @@ ENTRY(use_kernels, 1, SEXP name)
 ENTRY(product, 3, SEXP a, SEXP b, SEXP transpose_a)
 ENTRY(quasi_directions, 3, SEXP p, SEXP first, SEXP count)
 
+/* ffi_kinds.c */
+ENTRY(measure_shapes, 4, SEXP y, SEXP scores, SEXP weights, SEXP size)
+
 /* ffi_methods.c */
 ENTRY(cumulant_fit, 4, SEXP y, SEXP d, SEXP start, SEXP control)
 ENTRY(hessian_fit, 4, SEXP y, SEXP d, SEXP start, SEXP control)

@@ -11,6 +11,7 @@ expect_verbs <- function(fit, newdata) {
   parts <- fitted(fit, newdata) + residuals(fit, newdata)
   testthat::expect_true(all(is.finite(parts)))
   testthat::expect_silent(plot(fit))
+  expect_components(fit, newdata)
   unless_refused(plot(fit, part = "gaussian"))
   unless_refused(biplot(fit))
   unless_refused({
@@ -32,4 +33,35 @@ expect_verbs <- function(fit, newdata) {
   if (requireNamespace("ggplot2", quietly = TRUE)) {
     testthat::expect_s3_class(ggplot2::autoplot(fit), "ggplot")
   }
+}
+
+expect_components <- function(fit, newdata) {
+  table <- component_table(current_fit(fit))
+  testthat::expect_identical(rownames(table), component_names(fit$d))
+  testthat::expect_true(all(table$kind %in% kind_names))
+  testthat::expect_true(all(table$evidence >= 0))
+  testthat::expect_lte(sum(table$variance, na.rm = TRUE), 1 + 1e-6)
+  mixing <- loadings(ngca_upgrade(fit))
+  testthat::expect_equal(
+    crossprod(mixing, coef(fit)), diag(fit$d),
+    ignore_attr = TRUE, tolerance = 1e-6
+  )
+  if (fit$d == 0L) {
+    return()
+  }
+  last <- rownames(table)[[fit$d]]
+  testthat::expect_equal(
+    residuals(fit, newdata, last) - residuals(fit, newdata),
+    tcrossprod(
+      predict(fit, newdata, components = seq_len(fit$d - 1L)),
+      mixing[, -fit$d, drop = FALSE]
+    ),
+    ignore_attr = TRUE
+  )
+  testthat::expect_silent({
+    screeplot(fit)
+    plot(fit, type = "density")
+    plot(fit, type = "loadings")
+    plot(fit, type = "traces", newdata = newdata, components = last)
+  })
 }

@@ -37,3 +37,22 @@ test_that("a choice of d shows the evidence and its cutoff", {
   expect_equal(sinh(layer_of(choice, 1)$y), choice$evidence$evidence)
   expect_equal(sinh(layer_of(choice, 2)$ymax), choice$evidence$cutoff)
 })
+
+test_that("every type of plot has its ggplot", {
+  skip_if_not_installed("ggplot2")
+  x <- ts(replace(plain_data(), 1009, 500), start = 1900)
+  fit <- ngca(x, 3)
+  built <- function(...) ggplot2::ggplot_build(ggplot2::autoplot(fit, ...))
+  traces <- built()$data[[1]]
+  expect_equal(cor(traces$ymin[traces$group == 2], predict(fit)[, 2]), 1)
+  gallery <- built(type = "density", components = c("NG1", "NG3"))
+  expect_equal(
+    levels(gallery$layout$layout$title), c("NG1: few rows", "NG3: light tails")
+  )
+  expect_equal(nrow(built(type = "density", group = 1:500 %% 2)$data[[3]]), 1)
+  cells <- ggplot2::autoplot(fit, type = "loadings")$data
+  expect_equal(cells$value, c(cor(x, predict(fit))))
+  scatter <- built(components = 1:2)$data
+  expect_identical(vapply(scatter, nrow, 0L), c(499L, 1L))
+  expect_lt(scatter[[2]]$x, 1)
+})

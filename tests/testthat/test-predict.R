@@ -47,3 +47,45 @@ test_that("scores keep the rows' numbers when some rows are left out", {
     expect_identical(rownames(residuals(fit)), rownames(na.omit(air)))
   }
 })
+
+test_that("chosen components are scored, fitted and removed", {
+  x <- plain_data()
+  fit <- ngca(x, 3)
+  scores <- predict(fit)
+  expect_equal(predict(fit, components = c("NG3", "NG1")), scores[, c(3, 1)])
+  expect_equal(
+    predict(fit, part = "gaussian", components = "G2"),
+    predict(fit, part = "gaussian")[, 2, drop = FALSE]
+  )
+  direct <- lm(x ~ scores[, 2])
+  expect_equal(fitted(fit, components = 2), fitted(direct), ignore_attr = TRUE)
+  cleaned <- residuals(fit, components = 2)
+  expect_equal(cleaned, residuals(direct), ignore_attr = TRUE)
+  expect_equal(cleaned %*% coef(fit), scores * rep(c(1, 0, 1), each = 500))
+  expect_equal(residuals(fit, components = integer()), centred(x))
+  expect_error(residuals(fit, components = "G1"), "`components`")
+})
+
+test_that("a series keeps its times, also across gaps", {
+  x <- ts(plain_data(), start = c(1990, 3), frequency = 12)
+  x[7, 2] <- NA
+  fits <- list(
+    ngca(x, 2), ngca(x, 1), ngca(~., x, 2), ngca(x, 2, na.action = na.exclude)
+  )
+  for (fit in fits) {
+    for (result in list(predict(fit), fitted(fit), residuals(fit))) {
+      expect_identical(tsp(result), tsp(x))
+      expect_identical(class(result), class(ts(unclass(result))))
+      expect_identical(which(is.na(result[, 1])), 7L)
+    }
+    expect_equal(c(predict(fit)), c(predict(fit, x[, ][1:500, ])))
+    late <- window(x, 2020)
+    expect_equal(predict(fit, late), window(predict(fit), 2020))
+    expect_false(is.ts(predict(fit, x[1:3, ])))
+    expect_verbs(fit, x[1:5, ])
+  }
+  expect_false(is.ts(predict(ngca(~., x, 2, subset = a > 0.1))))
+  expect_identical(tsp(predict(ngca(x[, 1], 1))), tsp(x))
+  expect_identical(tsp(predict(ngca(x, 0))), tsp(x))
+  expect_output(print(predict(ngca(x, 0))))
+})

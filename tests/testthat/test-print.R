@@ -49,3 +49,27 @@ test_that("messages and errors name their cause", {
     said(confint(ngca(x, 2, sparse = TRUE)))
   })
 })
+
+test_that("sixty components print in a screen, and their summary in two", {
+  set.seed(1)
+  x <- matrix(rexp(60 * 1500), 1500)
+  x[, 1:20] <- rbinom(20 * 1500, 1, 0.5)
+  fit <- ngca(x, 60)
+  lines <- capture.output(print(fit))
+  expect_lte(length(lines), 30)
+  expect_match(lines, "discrete +20 ", all = FALSE)
+  expect_match(lines, "skewed +40 ", all = FALSE)
+  long <- capture.output(print(summary(fit)))
+  expect_lte(length(long), 60)
+  expect_lte(max(nchar(c(lines, long))), 80)
+  expect_output(print(summary(fit), components = "NG55"), "59 more components")
+})
+
+test_that("groups and odd rows point to the functions for them", {
+  set.seed(2)
+  x <- cbind(runif(1000), rnorm(1000), rnorm(1000))
+  expect_false(grepl("ngca_", printed(ngca(x))))
+  expect_match(printed(ngca(replace(x, 1001, 40))), "ngca_outliers")
+  expect_match(printed(ngca(cbind(x, rnorm(1000, c(0, 5))))), "ngca_clusters")
+  expect_match(printed(ngca(iris[1:4], 2)), "ngca_clusters")
+})

@@ -1,0 +1,11 @@
+test_that("the bars are the components' strengths", {
+  fit <- ngca(plain_data(), 3)
+  drawing <- drawn(heights <- screeplot(fit, main = "Three"))
+  expect_equal(heights, fit$negentropy)
+  expect_equal(drawing$C_rect[[1]][[4]], heights, ignore_attr = TRUE)
+  expect_true(all(c("skewed", "Three") %in% drawn_text(drawing)))
+  drawn(heights <- screeplot(fit, 2, "lines", "variance"))
+  expect_equal(unname(heights), summary(fit)$components$variance[1:2])
+  expect_error(screeplot(fit, measure = "size"), "`measure`")
+  expect_error(screeplot(ngca(plain_data(), 0)), "no components")
+})
