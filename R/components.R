@@ -22,7 +22,8 @@ component_table <- function(fit, shapes = component_shapes(fit)) {
   `row.names<-`(list2DF(lapply(columns, unname)), component_names(fit$d))
 }
 
-# Measures of each component in the kept sample, and the `kind` that they give.
+# Measures of each component in the kept sample, the `kind` that they give, and
+# the kind that it would have `alone`.
 component_shapes <- function(fit) {
   y <- fit$sample
   weights <- row_weights(attr(y, "weights"), nrow(y))
@@ -39,7 +40,10 @@ component_shapes <- function(fit) {
     shapes$excess_kurtosis > 0,
     rep(TRUE, fit$d)
   )
-  shapes$kind <- kind_names[max.col(applies & !is.na(applies), "first")]
+  applies <- applies & !is.na(applies)
+  shapes$kind <- kind_names[max.col(applies, "first")]
+  applies[, kind_names == "dependent"] <- FALSE
+  shapes$alone <- kind_names[max.col(applies, "first")]
   shapes
 }
 

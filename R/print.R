@@ -4,8 +4,11 @@ print.ngca <- function(x, digits = 3L, ...) {
   paragraphs(fit_heading(x))
   shapes <- component_shapes(x)
   if (x$d > 0L) {
-    columns <- c("kind", "negentropy", "variance")
-    print_components(component_table(x, shapes)[columns], digits, 6L)
+    table <- component_table(x, shapes)[c("kind", "negentropy", "variance")]
+    # Most components of a real table are dependent, which says little.
+    both <- paste0(table$kind, " (", shapes$alone, ")")
+    kinds <- ifelse(table$kind == "dependent", both, table$kind)
+    print_components(table, digits, 6L, kinds)
   }
   notes <- c(fit_notes(x), next_steps(x, shapes))
   if (length(notes) > 0L) paragraphs("", notes)
@@ -15,13 +18,15 @@ print.ngca <- function(x, digits = 3L, ...) {
 paragraphs <- function(...) writeLines(strwrap(c(...), exdent = 2L))
 
 # A long table gives its `first` rows, and then all the components by kind.
-print_components <- function(table, digits, first) {
+print_components <- function(table, digits, first, kinds = table$kind) {
   long <- nrow(table) > first + 2L && !is.null(table$kind)
   cat("\n", if (long) paste("The first", first, "components") else "Components",
     " (negentropy is the distance from the Gaussian, in nats):\n",
     sep = ""
   )
-  shown <- if (long) utils::head(table, first) else table
+  shown <- table
+  shown$kind <- kinds
+  if (long) shown <- utils::head(shown, first)
   print(format_components(shown, digits), quote = FALSE, right = TRUE)
   if (long) {
     members <- split(rownames(table), factor(table$kind, kind_names), TRUE)

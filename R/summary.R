@@ -42,6 +42,9 @@
 #' | `"heavy tails"` | has positive excess kurtosis | a t law, speech |
 #' | `"light tails"` | is none of those | a uniform law, a sine wave |
 #'
+#' Printing a fit adds, after "dependent", the kind that the component's own law
+#' would give it.
+#'
 #' With 2,000 rows, the kind was right for 99% of simulated sources from 69 laws
 #' (`inst/bench/kinds.R`). Groups need to be about four standard deviations
 #' apart, and more if one is small or rows are few. Dependence as weak as that

@@ -80,6 +80,9 @@ dependence.
 }
 
 
+Printing a fit adds, after "dependent", the kind that the component's own law
+would give it.
+
 With 2,000 rows, the kind was right for 99\% of simulated sources from 69 laws
 (\code{inst/bench/kinds.R}). Groups need to be about four standard deviations
 apart, and more if one is small or rows are few. Dependence as weak as that

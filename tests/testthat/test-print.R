@@ -71,5 +71,6 @@ test_that("groups and odd rows point to the functions for them", {
   expect_false(grepl("ngca_", printed(ngca(x))))
   expect_match(printed(ngca(replace(x, 1001, 40))), "ngca_outliers")
   expect_match(printed(ngca(cbind(x, rnorm(1000, c(0, 5))))), "ngca_clusters")
-  expect_match(printed(ngca(iris[1:4], 2)), "ngca_clusters")
+  plane <- printed(ngca(diag(9, 3, 2)[1:1000 %% 3 + 1, ] + x[, 2:3]))
+  expect_match(plane, "dependent [(]clusters[)].*ngca_clusters")
 })
