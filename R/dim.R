@@ -18,9 +18,9 @@
 #' one in simulated Gaussian samples. It is slower, follows [set.seed()], and is
 #' calibrated only for whether there is any signal at all.
 #'
-#' Both take the rows to be independent. Real data are seldom exactly Gaussian
-#' in any direction, so with many rows `d` may be large; the plot shows which
-#' components matter most.
+#' Both allow for a series; see [ngca-design]. Real data are seldom exactly
+#' Gaussian in any direction, so with many rows `d` may be large; the plot shows
+#' which components matter most.
 #'
 #' @param x A matrix, data frame or formula, as in [ngca()]. For the methods, a
 #'   result of `ngca_dim()`.
@@ -55,7 +55,10 @@ cutoff_choice <- function(x, ..., replicates = 100, level = 0.05) {
   if (!is.null(fit$sparse)) {
     abort("`method = \"cutoff\"` cannot be used with `sparse = TRUE`.")
   }
-  y <- whiten_again(all_rows(fit), fit$control$threads)$y
+  refuse_design(fit$design, "`method = \"cutoff\"`", c("weights", "id"))
+  y <- all_rows(fit)
+  y <- y[spaced_positions(nrow(y), fit$design$spacing, ncol(y)), , drop = FALSE]
+  y <- whiten_again(y, fit$control$threads)$y
   gaussian_cutoff_dimension(y, fit$control, replicates, level)
 }
 

@@ -30,9 +30,15 @@ fit_source <- function(source, task) {
     )
   }
   sample <- sample_source(source, whitening, task$estimator$held_rows, threads)
+  # Any further sample takes this one's word on copies and on series.
+  source$may_repeat <- FALSE
+  if (!is.null(source$design)) {
+    source$design$serial <- isTRUE(sample$design$serial)
+  }
   if (needs_all_rows(sample, task)) {
     task$estimator$held_rows <- every_row
-    sample <- sample_source(source, whitening, every_row, threads)
+    sample <-
+      sample_source(source, whitening, every_row, threads, sample$copies)
   }
   estimate <- estimate_unrounded(source, sample, task)
   axes <- fit_axes(estimate, sample$whitening, source, threads)

@@ -208,7 +208,7 @@ row_squares <- function(u) .Call(C_row_squares, u)
 score_sums <- function(table, h, whitening, threads) {
   weights <- row_weights(table$weights, table$n)
   weighted <- if (is.null(table$weights)) h$value else h$value * weights
-  xh <- .Call(C_cross_rows, table, whitening$center, weighted, threads)
+  xh <- cross_rows(table, whitening$center, weighted, threads)
   list(
     yh = cross_product(whitening$whitener, xh), hh = cross_product(weighted),
     h = colSums(weighted), slope = h$slope * sum(weights),

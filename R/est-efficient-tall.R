@@ -103,7 +103,8 @@ subsample_directions <- function(job, d) {
   state <- new_pass_state(back %*% search$start, 0.01)
   if (k > 0L && k < ncol(back)) {
     # The passes over all the rows will finish the job.
-    rough <- efficient_fit(white$y, k, search$start, list(max_iter = 3L))
+    control <- list(max_iter = 3L, weights = white$weights)
+    rough <- efficient_fit(white$y, k, search$start, control)
     error <- diag(rough$covariance) * (ncol(back) - k)
     state <- new_pass_state(back %*% rough$frame, error, rough$score)
   }
@@ -115,7 +116,7 @@ subsample_directions <- function(job, d) {
 # A subsample is whitened afresh, as the search expects exactly white rows.
 search_subsample <- function(job, count, d) {
   sweep_scratch(job$source)
-  white <- whiten_again(thin_rows(job$sample$y, count), job$control$threads)
+  white <- whiten_share(job$sample, count, job$control$threads)
   found <- search_sample(white, d, job$control)
   start <- found$basis
   evidence <- found$evidence[seq_len(ncol(start)), ]
@@ -123,7 +124,7 @@ search_subsample <- function(job, count, d) {
   # dependence, which their margins would not show.
   trusted <- evidence$evidence > 2 * evidence$cutoff + 30 |
     passes_cutoff(evidence) &
-      evidence$evidence > marginal_evidence(product(white$y, start))
+      evidence$evidence > marginal_evidence(product(fair_rows(white), start))
   kept <- seq_along(trusted) <= max(0L, which(trusted))
   others <- cbind(start[, !kept, drop = FALSE], found$runner_up)
   list(

@@ -72,7 +72,7 @@ climb_margins <- function(job, found, doubtful) {
   for (pass in seq_len(most_climbing_passes)) {
     margins <- margin_pass(job, frame, log_ratios, before)
     ranked <- order(margins$evidence, decreasing = TRUE)
-    evidence <- passes_evidence(job, margins$evidence[ranked], before)
+    evidence <- passes_evidence(job, margins, ranked, before)
     log_ratios <- smoothed(margins$log_ratios[, ranked, drop = FALSE])
     frame <- beside(found, (frame + margins$step)[, ranked, drop = FALSE])
     # Directions that are noise climb too, but gain little.
@@ -89,8 +89,6 @@ climb_margins <- function(job, found, doubtful) {
     information = slope_squares(margins$counts[, ranked], log_ratios)
   )
 }
-
-margin_nodes <- function() .Call(C_margin_nodes)
 
 # Bumps at single rows of a thin tail would hold a direction where it is, and
 # make it look better known than it is.
@@ -136,17 +134,22 @@ margin_pass <- function(job, frame, log_ratios, before) {
     whitening$whitener %*% frame, log_ratios, job$control$threads
   ))
   nodes <- nrow(log_ratios)
-  choices <- rep_len(whitening$rank - as.integer(before), ncol(frame))
-  sums <- sums * (job$sample$size / whitening$n)
-  counts <- sums[seq_len(nodes), , drop = FALSE]
-  margins <- .Call(C_judge_margins, counts, job$sample$size, choices)
-  margins$evidence <- margins$evidence + sums[nodes + 1L, ]
+  sizes <- rep(job$sample$size, ncol(frame))
+  if (!is.null(job$sample$design)) {
+    sizes <- effective_sizes(job$sample$design, frame, whitening$n)
+  }
+  margins <- judge_margins(
+    sums, whitening$n, sizes, whitening$rank - before,
+    heaviest_share(job$sample$weights) * job$sample$n / whitening$n
+  )
+  margins$sizes <- sizes
   # A power of u may be the wrong way up, and its curvature then says so.
   curvatures <- sums[nodes + 2L, ]
   gradients <- crossprod(whitening$whitener, sums[-seq_len(nodes + 2L), ])
   uphill <- gradients * rep(sign(curvatures), each = nrow(frame))
   c(margins, list(
-    counts = counts, gradients = gradients, curvatures = curvatures,
+    counts = sums[seq_len(nodes), , drop = FALSE], gradients = gradients,
+    curvatures = curvatures,
     step = .Call(C_ascent_steps, frame, uphill, abs(curvatures))
   ))
 }
@@ -158,19 +161,17 @@ slope_squares <- function(counts, log_ratios) {
   colSums(between * slopes^2) / colSums(between)
 }
 
-table_margin_sums <- function(table, center, map, log_ratios, threads) {
-  .Call(C_margin_sums, table, center, map, log_ratios, threads)
-}
-
-passes_evidence <- function(job, evidence, before = 0L) {
-  rank <- job$whitening$rank
-  evidence_table(evidence, job$sample$size, rank, job$control, before)
+passes_evidence <- function(job, margins, ranked, before) {
+  evidence_table(
+    margins$evidence[ranked], min(margins$sizes), job$whitening$rank,
+    job$control, before
+  )
 }
 
 # For a given basis: the better of what its margins show in all the rows and
 # what it shows, with dependence, in the held ones.
 whole_evidence <- function(job, basis) {
-  evidence <- basis_evidence(job$sample$y, basis, job$control)
+  evidence <- sample_evidence(job$sample, basis, job$control)
   if (!all(passes_cutoff(evidence))) {
     flat <- matrix(0, length(margin_nodes()), ncol(basis))
     whole <- margin_pass(job, basis, flat, 0L)$evidence

@@ -72,7 +72,7 @@ estimate_white <- function(sample, task, is_unwanted = function(...) FALSE) {
   estimate$evidence <- if (!is.null(found$evidence)) {
     found$evidence
   } else if (is.null(task$variables)) {
-    basis_evidence(sample$y, estimate$basis, control)
+    sample_evidence(sample, estimate$basis, control)
   }
   estimate
 }
@@ -120,15 +120,14 @@ run_estimator <- function(sample, task, d, start) {
 # A subsample is whitened afresh. It can lack a rare value, and so a direction,
 # which then comes last and has an unknown error.
 estimate_subsample <- function(sample, task) {
-  white <- whiten_again(
-    sample$y, task$control$threads, sample$whitening$moments_known,
-    sample$weights
+  white <- whiten_share(
+    sample, Inf, task$control$threads, sample$whitening$moments_known
   )
   inner <- white$whitening
   if (isTRUE(task$d > inner$rank)) {
     seen <- orthonormal_columns(inner$whitener)
     frame <- cbind(seen, complement(seen))[, seq_len(task$d), drop = FALSE]
-    evidence <- basis_evidence(sample$y, frame, task$control)
+    evidence <- sample_evidence(sample, frame, task$control)
     return(new_estimate(frame, covariance = diag(task$d), evidence = evidence))
   }
   if (!is.null(task$start)) {
@@ -136,24 +135,4 @@ estimate_subsample <- function(sample, task) {
   }
   white$whitening <- compose(sample$whitening, inner)
   transport(estimate_white(white, task), inner$whitener)
-}
-
-# The `basis` of the search's first d directions, with their `evidence`; with
-# `d = NULL`, of those that pass their cutoffs, and the `runner_up`. Each
-# distinct row counts once.
-search_sample <- function(sample, d, control) {
-  if (!is.null(sample$weights)) {
-    white <- whiten_again(sample$y, control$threads)
-    found <- search_sample(white, d, control)
-    found$basis <- orthonormal_columns(white$whitening$whitener %*% found$basis)
-    return(found)
-  }
-  y <- sample$y
-  found <- search_subspace(y, min(d, ncol(y)), control, is.null(d))
-  if (is.null(d)) {
-    passed <- seq_len(ncol(found$basis)) <= sum(passes_cutoff(found$evidence))
-    found$runner_up <- found$basis[, !passed, drop = FALSE]
-    found$basis <- found$basis[, passed, drop = FALSE]
-  }
-  found
 }

@@ -10,6 +10,11 @@ new_fit <- function(estimate, axes, source, sample, selection, task) {
   colnames(coefficients) <- names(axes$negentropy) <- names
   evidence <- (if (is.null(selection)) estimate else selection)$evidence
   stopifnot(all_finite(coefficients), NROW(evidence) >= ncol(basis))
+  size <- min(sample$design$size, sample$size)
+  design <- fit_design(source, sample, estimate, task$control$threads)
+  if (!is.null(estimate$covariance)) {
+    estimate$covariance <- estimate$covariance * (sample$size / size)
+  }
   structure(class = "ngca", c(
     list(
       d = ncol(basis), coefficients = coefficients, basis = basis,
@@ -17,7 +22,8 @@ new_fit <- function(estimate, axes, source, sample, selection, task) {
       dependent = stats::setNames(axes$group, names),
       lone_rows = stats::setNames(axes$lone_rows, names),
       loadings = mixing_matrix(sample$whitening, basis),
-      n_omitted = source$n_omitted, size = sample$size,
+      n_omitted = source$n_omitted, size = size, design = design,
+      serial = isTRUE(design$serial), adjustment = source$adjustment,
       n_distinct = if (sample$complete) {
         sample$n
       } else {
@@ -35,13 +41,16 @@ new_fit <- function(estimate, axes, source, sample, selection, task) {
   ))
 }
 
+# `sampling` has the weights, ids and covariates of the complete rows.
 # data.table changes columns in place, also those that it shares with a plain
 # data frame, so their checksums are kept.
 with_data <- function(fit, table, threads) {
+  scored <- if (is.null(table$scored)) table else table$scored
   fit$data <- table$data
   fit$checksums <- if (is.data.frame(table$data)) {
-    column_checksums(table, threads)
+    column_checksums(scored, threads)
   }
+  fit$sampling <- table$scored[c("n", "weights", "units", "frame")]
   fit
 }
 
@@ -72,7 +81,7 @@ kept_sample <- function(sample) {
   )
 }
 
-# The table of the rows that were fitted.
+# The table of the rows that were fitted, and of those with zero weight.
 fitted_table <- function(fit) {
   data <- fit[["data"]]
   if (is.null(data)) {
@@ -84,10 +93,11 @@ fitted_table <- function(fit) {
     )
   }
   table <- variables_table(fit, data, "fit$data")
-  if (table$n > fit$n && !is.null(fit$na.action)) {
+  n <- max(fit$sampling$n, fit$n)
+  if (table$n > n && !is.null(fit$na.action)) {
     table <- table_rows(table, seq_len(table$n)[-fit$na.action])
   }
-  changed <- table$n != fit$n ||
+  changed <- table$n != n ||
     !is.null(fit$checksums) && any(column_checksums(table) != fit$checksums)
   if (changed) {
     abort(
@@ -96,7 +106,8 @@ fitted_table <- function(fit) {
       class = "ngca_data_changed"
     )
   }
-  table
+  table$frame <- fit$sampling$frame
+  if (is.null(fit$adjustment)) table else adjust_table(table, fit$adjustment)
 }
 
 variables_table <- function(fit, data, name) {
@@ -104,18 +115,33 @@ variables_table <- function(fit, data, name) {
   match_table(as_table(data, name, wanted), wanted, length(fit$center), name)
 }
 
-# All the distinct rows, whitened, with their `weights` as an attribute.
+sample_is_whole <- function(fit) {
+  is.null(fit$design) && is.null(fit$adjustment) &&
+    nrow(fit$sample) == fit$n_distinct
+}
+
+# All the distinct rows, whitened, with the attributes `weights`, `units` (of
+# sampling) and `covariates` where they have them.
 all_rows <- function(fit) {
-  if (nrow(fit$sample) == fit$n_distinct) {
+  if (sample_is_whole(fit)) {
     return(fit$sample)
   }
   table <- fitted_table(fit)
-  if (fit$n_distinct < fit$n) {
+  table[c("weights", "units")] <- list(fit$sampling$weights, fit$sampling$units)
+  if (table$n > fit$n) table <- table_rows(table, which(table$weights > 0))
+  ids <- if (isTRUE(fit$design$subjects > 0L)) unique(table$units)
+  table <- number_rows(table, if (isTRUE(fit$design$weighted)) 1, ids)
+  dependent <- fit$serial || !is.null(ids)
+  if (fit$n_distinct < fit$n && !dependent) {
     runs <- row_runs(table, fit, radial_sums(table, fit, 1L)$norms)
+    weights <- run_sums(table$weights[runs$order], runs$counts)
     table <- table_rows(table, runs$order[cumsum(runs$counts)])
-    table$weights <- as.double(runs$counts)
+    table$weights <- weights
   }
-  structure(map_rows(table, fit$center, fit$whitener), weights = table$weights)
+  structure(map_rows(table, fit$center, fit$whitener),
+    weights = table$weights, covariates = table$covariates,
+    units = if (dependent) sampling_units(table, fit$design, fit$n)
+  )
 }
 
 #' The basis of a fit

@@ -1,15 +1,27 @@
-# The bootstrap, for any method. A row and its copies are drawn as one.
+# The bootstrap, for any method. It draws units of sampling: rows with their
+# copies, subjects, or blocks of a series.
 
 # A row for each replicate: vec(B) from the fit to the refit.
 bootstrap_tilts <- function(fit, replicates) {
   y <- all_rows(fit)
-  draw <- function() tabulate(sample.int(nrow(y), replace = TRUE), nrow(y))
+  units <- attr(y, "units")
+  units <- if (is.null(units)) seq_len(nrow(y)) else match(units, unique(units))
+  count <- max(units)
+  draw <- function() tabulate(sample.int(count, replace = TRUE), count)[units]
   do.call(rbind, run_replicates(replicates, draw, resampled_tilt, fit, y))
 }
 
 resampled_tilt <- function(counts, fit, y) {
-  weights <- counts * row_weights(attr(y, "weights"), nrow(y))
   drawn <- which(counts > 0L)
-  refit <- refit_rows(fit, y[drawn, , drop = FALSE], fit$basis, weights[drawn])
-  c(tilt_between(fit$basis, refit$basis))
+  weights <- (counts * row_weights(attr(y, "weights"), nrow(y)))[drawn]
+  covariates <- attr(y, "covariates")[drawn, , drop = FALSE]
+  y <- less_covariates(y[drawn, , drop = FALSE], covariates, weights)
+  c(tilt_between(fit$basis, refit_rows(fit, y, fit$basis, weights)$basis))
+}
+
+less_covariates <- function(y, covariates, weights = rep(1, nrow(y))) {
+  if (is.null(covariates)) {
+    return(y)
+  }
+  as.matrix(stats::lm.wfit(cbind(1, covariates), y, weights)$residuals)
 }

@@ -41,6 +41,7 @@
 ngca_gaussian_test <- function(fit, replicates = 199L) {
   name <- deparse1(substitute(fit), nlines = 1L)
   fit <- inference_fit(fit)
+  refuse_design(fit$design, "This test")
   replicates <- check_count(replicates, min = 19L)
   seen <- simulated <- 0
   if (fit$d < fit$rank) {
@@ -70,6 +71,7 @@ departures <- function(y, basis, threads) {
 }
 
 null_departures <- function(rest, fit, y) {
+  rest <- less_covariates(rest, attr(y, "covariates"))
   simulated <- cbind(product(y, fit$basis), rest)
   if (!fit$moments_known) simulated <- white_columns(simulated)
   refit <- refit_rows(fit, simulated)

@@ -9,6 +9,7 @@ exact_accepts <- function(y, basis, level, threads) {
 
 # The default estimate lies near the middle of the region.
 exact_region <- function(fit, level) {
+  refuse_design(fit$design, "An exact region")
   y <- all_rows(fit)
   holds <- function(basis) exact_accepts(y, basis, level, fit$control$threads)
   accepted <- holds(fit$basis)

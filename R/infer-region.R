@@ -3,27 +3,24 @@
 #' `ngca_region()` gives the set of subspaces that the data allow, and
 #' `in_region()` says whether a given one is among them.
 #'
-#' A subspace is described by its tilt \eqn{B} from the estimate: the
-#' \eqn{q} by \eqn{d} Grassmann logarithm in whitened coordinates, whose
-#' singular values are the principal angles.
-#' \describe{
-#'   \item{`"exact"`}{The subspaces that [ngca_test()] accepts, and the fit.
-#'     It keeps its level at any \eqn{n}, for any signal and whether or not the
-#'     search succeeded. It does not depend on the fit's method, so a rough
-#'     estimate can lie apart from the rest of it. It needs all the rows. It
-#'     assumes a Gaussian rest, and is empty if the data reject that.}
-#'   \item{`"wald"`}{\eqn{n \, \mathrm{tr}(B D^{-1} B^T)} is at most a quantile
-#'     of chi-squared on \eqn{d q} degrees of freedom, with the \eqn{D} of
-#'     [ngca_acov()]. With the sandwich covariance, the region takes its shape
-#'     from a Kronecker approximation to that, and its size from the matching
-#'     scaled chi-squared. For methods `"efficient"` and `"chf"`.}
-#'   \item{`"bootstrap"`}{The same shape from refits on resampled rows, and a
-#'     size that holds `level` of them; see [vcov.ngca()]. For any method.}
-#'   \item{`"auto"`}{`"exact"` if the fit holds its rows, has at most 10,000,
-#'     and the rest is not clearly at odds with the model (at the 0.5% level).
-#'     Otherwise `"wald"`, or `"bootstrap"` for the other methods.}
-#' }
-#' All types assume independent rows and take `d` as given. The last two also
+#' A subspace is described by its tilt \eqn{B} from the estimate: the \eqn{q} by
+#' \eqn{d} Grassmann logarithm in whitened coordinates, whose singular values
+#' are the principal angles. \describe{ \item{`"exact"`}{The subspaces that
+#' [ngca_test()] accepts, and the fit. It keeps its level at any \eqn{n}, for
+#' any signal and whether or not the search succeeded. It does not depend on the
+#' fit's method, so a rough estimate can lie apart from the rest of it. It needs
+#' all the rows. It assumes a Gaussian rest, and is empty if the data reject
+#' that.} \item{`"wald"`}{\eqn{n \, \mathrm{tr}(B D^{-1} B^T)} is at most a
+#' quantile of chi-squared on \eqn{d q} degrees of freedom, with the \eqn{D} of
+#' [ngca_acov()]. With the sandwich covariance, the region takes its shape from
+#' a Kronecker approximation to that, and its size from the matching scaled
+#' chi-squared. For methods `"efficient"` and `"chf"`.} \item{`"bootstrap"`}{The
+#' same shape from refits on resampled rows, and a size that holds `level` of
+#' them; see [vcov.ngca()]. For any method.} \item{`"auto"`}{`"exact"` if the
+#' fit holds its rows, has at most 10,000, and the rest is not clearly at odds
+#' with the model (at the 0.5% level). Otherwise `"wald"`, or `"bootstrap"` for
+#' the other methods.} } A series, subjects or weights get one of the last two
+#' types; see [ngca-design]. All types take `d` as given. The last two also
 #' assume finite fourth moments and a search that found the signal.
 #'
 #' The largest angle is between the estimate and a subspace in the region, in
@@ -74,7 +71,7 @@ ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
     model_covariance(fit) # Refuses a method that has no theory.
     ellipsoid_region(fit, tilt_errors(fit, covariance, replicates), level)
   }
-  fit[c("data", "call", "terms")] <- NULL
+  fit[c("data", "call", "terms", "sampling")] <- NULL
   structure(
     c(list(type = type, level = level, fit = fit), parts),
     class = "ngca_region"
@@ -84,12 +81,17 @@ ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
 most_exact_rows <- 10000L
 
 default_region_type <- function(fit) {
-  held <- !is.null(fit[["data"]]) || nrow(fit$sample) == fit$n_distinct
-  exact <- held && fit$n_distinct <= most_exact_rows &&
-    fit$n_distinct >= exact_rows_needed(fit$basis) &&
-    (is_certain(fit) || model_is_tenable(fit))
-  if (exact) "exact" else if (has_theory(fit)) "wald" else "bootstrap"
+  exact <- all(
+    is.null(fit$design), holds_all_rows(fit), fit$n_distinct <= most_exact_rows,
+    fit$n_distinct - sum(fit$adjustment$rank) >= exact_rows_needed(fit$basis)
+  )
+  if (exact && (is_certain(fit) || model_is_tenable(fit))) {
+    return("exact")
+  }
+  if (needs_bootstrap(fit) && !is_certain(fit)) "bootstrap" else "wald"
 }
+
+holds_all_rows <- function(fit) !is.null(fit[["data"]]) || sample_is_whole(fit)
 
 # A poor fit leaves signal in its rest even when the model holds, so a better
 # subspace gets a second chance.
@@ -110,7 +112,7 @@ ellipsoid_region <- function(fit, errors, level) {
       across = diag(q),
       within = errors$factor * stats::qchisq(level, q * fit$d)
     ),
-    sandwich = sandwich_shape(errors, level, nrow(fit$sample)),
+    sandwich = sandwich_shape(errors, level, min(nrow(fit$sample), errors$df)),
     bootstrap = bootstrap_shape(errors, level)
   )
   widest <- sqrt(norm(shape$across, "2") * norm(shape$within, "2"))
@@ -143,7 +145,10 @@ sandwich_shape <- function(errors, level, rows) {
   weights <- product(shape_precision(shape), errors$full)
   total <- sum(diag(weights))
   df <- total^2 / sum(weights * t(weights))
-  shape$within <- shape$within * total / df * stats::qchisq(level, df)
+  # Noise in the covariance adds to that sum of squares.
+  df <- min(1 / max(1 / df - 1 / errors$df, 0), nrow(weights))
+  shape$within <- shape$within * total *
+    stats::qf(level, df, errors$df * df)
   shape
 }
 

@@ -3,7 +3,7 @@
 # Lists `work(draw(), fit, y)` over `count` draws. Every draw is made here, in
 # order, and refits use no random numbers, so any plan gives the same result.
 run_replicates <- function(count, draw, work, fit, y) {
-  fit[c("data", "sample", "call", "terms")] <- NULL
+  fit[c("data", "sample", "call", "terms", "sampling", "design")] <- NULL
   parallel <- requireNamespace("future", quietly = TRUE)
   workers <- if (parallel) min(future::nbrOfWorkers(), count) else 1L
   batch <- ceiling(min(count / workers, 25, 2e6 / length(y)))

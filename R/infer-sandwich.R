@@ -8,6 +8,7 @@ has_sandwich <- function(fit) {
 
 sandwich_covariance <- function(fit) {
   factor <- model_covariance(fit)
+  refuse_design(fit$design, "This method's sandwich")
   estimator <- estimator_of(fit)
   if (!has_sandwich(fit)) {
     abort(

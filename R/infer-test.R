@@ -23,6 +23,7 @@
 #' law. The subspace must not have been chosen by looking at the same rows.
 #'
 #' @param x A numeric matrix or data frame, or a fit that holds its rows.
+#' @param serial For data, as in [ngca()]. A series is refused.
 #' @inheritParams ngca_criterion
 #' @return An `htest`. Its element `parts` has the two parts' own p-values.
 #' @references
@@ -36,14 +37,20 @@
 #' ngca_test(sim$x, sim$basis + 0.2)$p.value # tilted
 #' ngca_test(sim$x, sim$basis[, 1])$p.value # one component short
 #' @export
-ngca_test <- function(x, basis, threads = default_threads()) {
+ngca_test <- function(x, basis, threads = default_threads(), serial = NULL) {
   name <- deparse1(substitute(x), nlines = 1L)
   threads <- check_count(threads)
   if (inherits(x, "ngca")) {
     whitening <- inference_fit(x)
+    if (!is.null(serial)) abort("A fit has its own `serial`.")
+    refuse_design(whitening$design, "The exact test")
     y <- all_rows(whitening)
   } else {
-    white <- whiten_data(x, may_repeat = TRUE, threads = threads)
+    design <- new_design(serial = serial)
+    source <- design_source(x, design, getOption("na.action"), threads)
+    whitening <- whiten_source(source, threads = threads)
+    white <- sample_source(source, whitening, every_row, threads)
+    refuse_design(white$design, "The exact test")
     whitening <- white$whitening
     y <- white$y
   }
@@ -88,13 +95,15 @@ tilt_test <- function(y, basis, threads) {
     return(wilks_test(matrix(0, 0L, 0L), y[, 0L]))
   }
   signal <- signal_design(product(y, basis), threads)
-  design <- qr(signal$design)
+  covariates <- attr(y, "covariates")[signal$order, , drop = FALSE]
+  linear <- cbind(signal$design[, seq_len(d + 1L), drop = FALSE], covariates)
+  design <- qr(cbind(linear, signal$design[, -seq_len(d + 1L)]))
   z <- product(y, complement(basis))[signal$order, , drop = FALSE]
   # Under the hypothesis the rotated rows past the rank are independent again.
   rotated <- qr.qty(design, z)
   fitted <- seq_len(design$rank)
   wilks_test(
-    rotated[fitted[-seq_len(d + 1L)], , drop = FALSE],
+    rotated[fitted[design$pivot[fitted] > ncol(linear)], , drop = FALSE],
     rotated[-fitted, , drop = FALSE]
   )
 }

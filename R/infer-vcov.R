@@ -41,8 +41,9 @@
 #' vanishes and the error is a product of two small terms. Every type allows
 #' for that.
 #'
-#' All types assume independent rows and finite fourth moments. A fit with
-#' `sparse = TRUE` is refused, as it chose its variables from the same rows.
+#' All types assume finite fourth moments; [ngca-design] says how they allow for
+#' series, subjects and weights. A fit with `sparse = TRUE` is refused, as it
+#' chose its variables from the same rows.
 #'
 #' @param object A fit from [ngca()].
 #' @param type The kind of covariance; see below.
@@ -89,8 +90,9 @@ confint.ngca <- function(object, parm, level = 0.95, type = "auto",
   tails <- (1 + c(-1, 1) * check_level(level)) / 2
   names <- coefficient_names(object)
   wanted <- if (missing(parm)) seq_along(names) else match_parm(parm, object)
-  errors <- standard_errors(object, tilt_errors(object, type, replicates))
-  limits <- c(object$coefficients) + outer(c(errors), stats::qnorm(tails))
+  errors <- tilt_errors(object, type, replicates)
+  limits <- c(object$coefficients) +
+    outer(c(standard_errors(object, errors)), stats::qt(tails, errors$df))
   percent <- format(100 * tails, trim = TRUE, scientific = FALSE, digits = 3L)
   dimnames(limits) <- list(names, paste(percent, "%"))
   limits[wanted, , drop = FALSE]
@@ -143,19 +145,27 @@ tilt_errors <- function(fit, type, replicates) {
   type <- check_choice(type, covariance_types)
   replicates <- check_count(replicates, min = 20L)
   if (is_certain(fit)) {
-    return(list(type = "model", factor = diag(0, fit$d), rest_p = NA_real_))
+    zero <- diag(0, fit$d)
+    return(list(type = "model", factor = zero, rest_p = NA_real_, df = Inf))
   }
   rest_p <- NA_real_
-  if (type == "auto" && has_theory(fit)) {
+  if (type == "auto" && !is.null(fit$design)) {
+    type <- if (needs_bootstrap(fit)) "bootstrap" else "sandwich"
+  } else if (type == "auto" && has_theory(fit)) {
     rest_p <- rest_p_value(fit)
     doubtful <- rest_p < rest_level && has_sandwich(fit)
     type <- if (doubtful) "sandwich" else "model"
   }
   errors <- switch(type,
     model = list(type = type, factor = model_covariance(fit)),
-    sandwich = full_errors(type, sandwich_covariance(fit), fit$d),
+    sandwich = if (is.null(fit$design$sums)) {
+      full_errors(type, sandwich_covariance(fit), fit$d)
+    } else {
+      design_errors(fit)
+    },
     bootstrap_errors(fit, replicates)
   )
+  errors$df <- min(errors$df, Inf)
   c(errors, list(rest_p = rest_p))
 }
 

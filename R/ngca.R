@@ -5,8 +5,9 @@
 #'
 #' The model is that some \eqn{d} linear combinations \eqn{W'x} of the \eqn{p}
 #' variables have any non-Gaussian law, and that the other \eqn{p - d} are
-#' Gaussian and independent of them. Rows are taken to be independent, with a
-#' finite covariance. The data are whitened first, so units do not matter.
+#' Gaussian and independent of them. The covariance must be finite. The data may
+#' be a series, or have subjects or weights; see [ngca-design]. They are
+#' whitened first, so units do not matter.
 #'
 #' @section Axes, order and signs:
 #' The model fixes only the span of \eqn{W}. Inside it, a rule on the scores
@@ -79,6 +80,12 @@
 #' @param sparse Whether to look for a signal on few variables, and give the
 #'   others zero weight. This too allows more variables than rows; see
 #'   [ngca-sparse].
+#' @param weights Sampling weights: a vector, or the name of a column.
+#' @param id The subject or cluster of each row: a vector, or the name of a
+#'   column.
+#' @param serial Whether the rows are a series. By default that is detected.
+#' @param adjust Covariates to take out first: a formula over the columns, such
+#'   as `~ batch + age`, or a data frame.
 #' @param na.action What to do with incomplete rows, as in [lm()].
 #' @param keep_data Whether the fit keeps a reference to the data (never a
 #'   copy). Use `FALSE`, or set `fit$data <- NULL`, for a small saved fit. Once
@@ -86,8 +93,8 @@
 #' @param threads The most threads to use; the default is the option
 #'   `ngca.threads`, or 2. The result does not depend on it.
 #' @param formula A formula with no response, such as `~ .` or `~ log(a) + b`.
-#' @param data,subset Where to find the variables, and which rows to use, as in
-#'   [lm()].
+#' @param data,subset Where to find the variables, `weights`, `id` and the
+#'   covariates, and which rows to use, as in [lm()].
 #' @return An object of class `"ngca"`: a list that includes
 #' \describe{
 #'   \item{`d`, `method`, `control`}{What was fitted, and with which settings.}
@@ -105,7 +112,8 @@
 #'   \item{`converged`, `iterations`}{How the estimator ended.}
 #'   \item{`n`, `rank`, `na.action`}{The rows fitted, their rank, and the rows
 #'     left out.}
-#'   \item{`size`}{The effective number of rows.}
+#'   \item{`serial`, `size`}{Whether the rows were treated as a series, and
+#'     their effective number.}
 #' }
 #' It is plain R data. A fit that was saved by an earlier version works as it
 #' is, with the same scores.
@@ -129,13 +137,15 @@ ngca <- function(x, ...) UseMethod("ngca")
 #' @export
 ngca.default <- function(x, d = NULL, method = "efficient", ..., center = NULL,
                          cov = NULL, start = NULL, rank = NULL, sparse = FALSE,
-                         na.action = getOption("na.action"), keep_data = TRUE,
-                         threads = default_threads()) {
+                         weights = NULL, id = NULL, serial = NULL,
+                         adjust = NULL, na.action = getOption("na.action"),
+                         keep_data = TRUE, threads = default_threads()) {
   control <- method_control(method, list(...), threads)
   whitening <- list(center = center, cov = cov, rank = rank)
   task <- new_task(d, method, control, start, whitening, sparse)
   check_flag(keep_data)
-  source <- open_table(x, na.action, control$threads)
+  design <- new_design(weights, id, serial, adjust)
+  source <- design_source(x, design, na.action, control$threads)
   fit <- warn_unconverged(fit_source(source, task))
   if (keep_data) fit <- with_data(fit, source, control$threads)
   fit$call <- user_call(match.call(), "ngca", keep_data)
@@ -145,7 +155,8 @@ ngca.default <- function(x, d = NULL, method = "efficient", ..., center = NULL,
 #' @rdname ngca
 #' @export
 ngca.formula <- function(formula, data, d = NULL, subset,
-                         na.action = getOption("na.action"), ...) {
+                         na.action = getOption("na.action"), ..., weights, id,
+                         adjust = NULL) {
   if (length(formula) != 2L) {
     abort("The formula must have no response, as in `~ a + b` or `~ .`.")
   }
@@ -155,8 +166,17 @@ ngca.formula <- function(formula, data, d = NULL, subset,
   }
   times <- if (!missing(data) && is.null(rows)) stats::tsp(data)
   data <- if (!missing(data)) formula_data(data)
-  frame <- formula_frame(formula, data, rows)
-  fit <- ngca.default(term_columns(frame), d, ..., na.action = na.action)
+  extras <- c(
+    weights = if (!missing(weights)) substitute(weights),
+    id = if (!missing(id)) substitute(id)
+  )
+  design <- formula_design(formula, data, rows, extras, adjust)
+  frame <- formula_frame(design$terms, data, rows)
+  fit <- ngca.default(
+    term_columns(frame), d, ...,
+    weights = design$weights, id = design$id, adjust = design$adjust,
+    na.action = na.action
+  )
   if (fit$n + length(fit$na.action) == nrow(frame)) fit$tsp <- times
   keep_data <- !is.null(fit[["data"]])
   terms <- prediction_terms(frame, names(data))

@@ -122,6 +122,7 @@ ngca_outliers.ngca <- function(x, newdata = NULL, ..., level = 0.05,
                                threads = default_threads()) {
   check_no_dots(...)
   fit <- current_fit(x)
+  refuse_design(fit$design, "ngca_outliers()", "weights")
   level <- check_outlier_level(level)
   threads <- check_count(threads)
   new <- if (!is.null(newdata)) new_rows(fit, newdata)

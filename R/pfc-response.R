@@ -22,22 +22,6 @@ check_response <- function(y, n) {
   y
 }
 
-# `na_action` sees one column, which is missing wherever x or y is.
-rows_with_response <- function(table, response, na_action) {
-  incomplete <- .Call(C_incomplete_rows, table) |
-    !stats::complete.cases(response)
-  rows <- data.frame(row = replace(seq_len(table$n), incomplete, NA))
-  if (any(incomplete) && !is.null(na_action)) {
-    rows <- match.fun(na_action)(rows)
-  }
-  if (anyNA(rows$row)) {
-    abort("`na.action` left missing values. Use na.omit or na.exclude.")
-  }
-  table <- scan_table(table_rows(table, rows$row), default_threads())
-  table$na.action <- attr(rows, "na.action")
-  table
-}
-
 response_rows <- function(response, rows) {
   if (is.matrix(response)) {
     response[rows, , drop = FALSE]

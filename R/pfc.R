@@ -71,8 +71,8 @@ pfc.default <- function(x, y, d = NULL, error = "unstructured", degree = 3,
   degree <- check_count(degree, 1L, 10L)
   table <- as_table(x)
   response <- check_response(y, table$n)
-  table <- rows_with_response(table, response, na.action)
-  response <- response_rows(response, table$rows)
+  table <- complete_with(table, list(response), na.action, default_threads())
+  response <- response_rows(response, data_rows(table, seq_len(table$n)))
   model <- solver(table, response_span(response, degree))
   tests <- dimension_tests(model, table$n)
   d <- if (is.null(d)) {

@@ -154,8 +154,8 @@ new_rows <- function(fit, newdata) {
   if (is.numeric(newdata) && is.null(dim(newdata)) && length(fit$center) > 1L) {
     newdata <- t(newdata)
   }
-  if (!is.null(fit$terms)) {
-    newdata <- new_term_columns(fit$terms, newdata)
-  }
-  variables_table(fit, newdata, "newdata")
+  adjust_new_rows(fit, newdata, function(rows) {
+    if (!is.null(fit$terms)) rows <- new_term_columns(fit$terms, rows)
+    variables_table(fit, rows, "newdata")
+  })
 }

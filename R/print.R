@@ -103,6 +103,7 @@ fit_notes <- function(fit) {
     if (fit$n_omitted > 0L) {
       paste(counted(fit$n_omitted, "row"), "left out for missing values.")
     },
+    describe_design(fit),
     if (fit$n_distinct < fit$n) {
       paste0(
         "Some rows are copies of others. They keep their weight, but only the ",

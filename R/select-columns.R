@@ -42,7 +42,7 @@ standard_columns <- function(table, variables) {
 
 # The mean products of the columns of `a` with the standardised ones.
 mean_products <- function(table, a) {
-  t(.Call(C_cross_rows, table, table$center, a, table$threads) * table$scale) /
+  t(cross_rows(table, table$center, a, table$threads) * table$scale) /
     table$n
 }
 
@@ -85,6 +85,7 @@ selection_table <- function(table) {
   if (isTRUE(copies$distinct >= fewest_sparse_rows)) {
     rows <- sort(runs$order[cumsum(runs$counts)])
   }
+  rows <- rows[spaced_positions(length(rows), series_spacing(table), 0L)]
   lattice <- rounded_columns(table, 1 / table$scale, 0.03 / table$scale)
   if (is.null(lattice) && length(rows) == table$n) {
     return(table)
@@ -94,4 +95,14 @@ selection_table <- function(table) {
   suppressMessages(standardise_table(
     scan_table(table, table$threads), table$threads
   ))
+}
+
+# A few of the columns tell whether the rows are a series.
+series_spacing <- function(table) {
+  varying <- which(table$scale > 0)
+  count <- min(table$n %/% 10L, 32L)
+  few <- table_columns(table, varying[even_positions(length(varying), count)])
+  few <- scan_table(few, table$threads)
+  whitening <- suppressMessages(whiten_source(few, threads = table$threads))
+  sample_source(few, whitening, function(n, rank) 1, 1L)$design$spacing
 }

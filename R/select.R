@@ -79,6 +79,7 @@ select_sparse <- function(table, task) {
   if (!is.null(unlist(task$whitening)) || !is.null(task$start)) {
     abort("`sparse = TRUE` takes no `center`, `cov`, `start` or `rank`.")
   }
+  refuse_design(table$design, "`sparse = TRUE`", c("weights", "id"))
   check_sparse_size(table, task$d)
   control <- default_control(task$control$threads, task$control$effort)
   table <- standardise_table(table, control$threads)
@@ -134,7 +135,7 @@ sparse_whitening <- function(table, variables) {
   y <- map_rows(table_columns(table, variables), inner$center, inner$whitener)
   new_whitening(
     stats::setNames(table$center, table$names), whitener,
-    t(.Call(C_cross_rows, table, table$center, y, table$threads)) / table$n,
+    t(cross_rows(table, table$center, y, table$threads)) / table$n,
     table$n,
     reduced = length(variables) < sum(table$scale > 0),
     total_sd = vector_length(1 / table$scale[table$scale > 0])

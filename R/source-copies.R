@@ -33,7 +33,7 @@ key_hash <- function(keys) keys * 2^20 - floor(keys * 2^20)
 # A shard reports the rows whose hash is under a `rate`, so that a row is either
 # counted in all the shards or in none.
 summarise_ties <- function(runs, table, n) {
-  if (is.null(runs$keys)) {
+  if (is.null(runs$keys) || !table$may_repeat) {
     return(NULL)
   }
   quota <- max(sketch_rows * table$n / n, 256)

@@ -11,6 +11,36 @@ formula_frame <- function(formula, data, subset = NULL) {
   ))
 }
 
+# The design's values in the chosen `rows`, looked up as lm() looks up its
+# weights, and the formula's `terms`, whose dot leaves out the columns so used.
+formula_design <- function(formula, data, rows, extras, adjust) {
+  if (length(extras) == 0L && is.null(adjust)) {
+    return(list(terms = formula))
+  }
+  extras <- lapply(extras, function(x) if (is_column_name(x)) as.name(x) else x)
+  values <- lapply(extras, eval, data, environment(formula))
+  adjust <- new_design(adjust = adjust)$adjust
+  used <- unlist(lapply(extras, all.vars))
+  if (inherits(adjust, "formula")) {
+    used <- c(used, all.vars(adjust))
+    adjust <- formula_frame(adjust, data)
+  }
+  design <- c(values, list(adjust = adjust))
+  if (!is.null(rows)) {
+    at <- eval(rows, data, environment(formula))
+    if (is.character(at)) at <- match(at, rownames(data))
+    design <- lapply(design, take_rows, at)
+  }
+  if ("." %in% all.vars(formula) && is.list(data)) {
+    formula <- stats::terms(formula, data = data[!names(data) %in% used])
+  }
+  c(design, list(terms = formula))
+}
+
+take_rows <- function(x, rows) {
+  if (is.null(dim(x))) x[rows] else x[rows, , drop = FALSE]
+}
+
 # A term such as log(a) must see the values of `a`, not their storage.
 formula_data <- function(data) {
   if (is.matrix(data) || inherits(data, "Matrix")) {

@@ -54,6 +54,26 @@ complete_table <- function(table, na_action, threads) {
   table
 }
 
+# The same for a table whose rows also have `extras`: vectors or data frames.
+# `na_action` sees one column, which is missing wherever any of them is.
+complete_with <- function(table, extras, na_action, threads) {
+  table <- scan_table(table, threads)
+  if (all(table$finite) && !anyNA(extras, recursive = TRUE)) {
+    return(table)
+  }
+  incomplete <- .Call(C_incomplete_rows, table) |
+    !do.call(stats::complete.cases, unname(extras))
+  rows <- data.frame(row = replace(seq_len(table$n), incomplete, NA))
+  if (!is.null(na_action)) rows <- match.fun(na_action)(rows)
+  if (anyNA(rows$row)) {
+    abort("`na.action` left missing values. Use na.omit or na.exclude.")
+  }
+  omitted <- attr(rows, "na.action")
+  if (!is.null(omitted)) names(omitted) <- row_labels(table, omitted)
+  table[c("na.action", "n_omitted")] <- list(omitted, table$n - nrow(rows))
+  scan_table(table_rows(table, rows$row), threads)
+}
+
 # What na.omit() and na.exclude() do, without their copy of the data.
 skip_incomplete <- function(table, class) {
   gaps <- table_columns(table, which(!table$finite))

@@ -4,15 +4,16 @@
 # them. `rows` (and `shard`) say where they came from, and `weights` have mean 1
 # or are NULL. A `complete` sample has all the source's rows, shortest first, in
 # the frame that their radial sums fix. Of the whole source, it knows those
-# `radial` sums, its `copies` (or NULL) and its effective `size`.
+# `radial` sums, its `copies` (or NULL), the `size` that its weights leave, and
+# its `design` (or NULL).
 new_sample <- function(y, rows, shard = NULL, weights = NULL, whitening = NULL,
                        complete = FALSE, radial = NULL, copies = NULL,
-                       size = nrow(y)) {
+                       size = nrow(y), design = NULL) {
   stopifnot(is.double(y), length(rows) == nrow(y), size > 0)
   list(
     y = y, n = nrow(y), rows = rows, shard = shard, weights = weights,
     whitening = whitening, complete = complete, radial = radial,
-    copies = copies, size = size
+    copies = copies, size = size, design = design
   )
 }
 
@@ -22,21 +23,23 @@ sample_source <- function(source, whitening, held_rows, threads,
   report_progress(source, "sampling rows")
   hold <- function(n, copies) {
     count <- round(held_rows(n, whitening$rank))
-    over_tables(source, table_sample, whitening, count, copies, threads)
+    over_tables(
+      source, table_sample, whitening, count, copies, source$design, threads
+    )
   }
   parts <- hold(if (is.null(copies)) source$n else copies$distinct, copies)
   if (source$may_repeat) {
     copies <- find_copies(source, lapply(parts, `[[`, "ties"))
     if (!is.null(copies)) parts <- hold(copies$distinct, copies)
   }
-  merge_samples(parts, whitening, copies)
+  merge_samples(parts, source, whitening, copies)
 }
 
 every_row <- function(n, rank) n
 
 # The rows taken are evenly spaced in the order of their lengths, so neither the
 # order of the data nor their coordinates affect which they are.
-table_sample <- function(table, whitening, count, copies, threads) {
+table_sample <- function(table, whitening, count, copies, design, threads) {
   radial <- radial_sums(table, whitening, threads)
   runs <- row_runs(
     table, whitening, radial$norms, !is.null(copies) || table$may_repeat
@@ -58,7 +61,8 @@ table_sample <- function(table, whitening, count, copies, threads) {
   c(part, list(
     norms = radial$norms[rows], radial = radial$sums,
     squares = if (is.null(table$weights)) table$n else sum(table$weights^2),
-    ties = summarise_ties(runs, table, whitening$n)
+    ties = summarise_ties(runs, table, whitening$n),
+    stretches = detection_part(table, whitening, design)
   ))
 }
 
@@ -71,7 +75,7 @@ picked_rows <- function(table, rows, whitening, threads) {
   )
 }
 
-merge_samples <- function(parts, whitening, copies) {
+merge_samples <- function(parts, source, whitening, copies) {
   y <- bind_parts(parts, "y")
   weights <- join_parts(parts, "weights")
   complete <- all(join_parts(parts, "complete"))
@@ -86,16 +90,20 @@ merge_samples <- function(parts, whitening, copies) {
     y <- y[at, , drop = FALSE]
   }
   radial <- add_parts(parts, "radial")
+  turn <- if (complete) canonical_turn(radial)
+  size <- as.double(whitening$n)^2 / add_parts(parts, "squares") /
+    max(copies$design_effect, 1)
+  stretches <- lapply(parts, `[[`, "stretches")
+  design <- sample_design(source, stretches, whitening, size, copies)
   if (complete) {
-    turn <- canonical_turn(radial)
     y <- product(y, turn$whitener)
     whitening <- compose(whitening, turn)
+    design <- design_within(design, turn$whitener)
   }
-  size <- as.double(whitening$n)^2 / add_parts(parts, "squares")
   new_sample(
     y, join_parts(parts, "rows")[at], join_parts(parts, "shard")[at],
-    relative_weights(weights[at]), whitening, complete, radial, copies,
-    size / max(copies$design_effect, 1)
+    relative_weights(weights[at]), whitening, complete, radial, copies, size,
+    design
   )
 }
 
@@ -106,17 +114,17 @@ relative_weights <- function(weights) {
 }
 
 # Kish's count: a weighted mean is as precise as a plain one of this many rows.
-effective_rows <- function(weights, n) {
+effective_rows <- function(weights, n = length(weights)) {
   if (is.null(weights)) n else sum(weights)^2 / sum(weights^2)
 }
 
 # The rows in proportion to their weights: exactly, for small whole numbers.
-fair_rows <- function(sample) {
+fair_rows <- function(sample, most = max(4 * sample$n, 2e4)) {
   weights <- sample$weights
   if (is.null(weights)) {
     return(sample$y)
   }
-  count <- min(round(sum(weights) / min(weights)), max(4 * sample$n, 2e4))
+  count <- min(round(sum(weights) / min(weights)), most)
   marks <- (seq_len(count) - 0.5) * (sum(weights) / count)
   sample$y[findInterval(marks, cumsum(weights)) + 1L, , drop = FALSE]
 }
@@ -140,12 +148,22 @@ bind_parts <- function(parts, name) {
 }
 
 # The complete sample of a user's data, or of rows that are nearly white.
-whiten_data <- function(x, center = NULL, cov = NULL, may_repeat = FALSE,
+whiten_data <- function(x, center = NULL, cov = NULL,
                         threads = default_threads()) {
   table <- complete_table(as_table(x), getOption("na.action"), threads)
-  table$may_repeat <- may_repeat
   whitening <- whiten_source(table, center, cov, threads = threads)
   sample_source(table, whitening, every_row, threads)
+}
+
+# A share of a sample's rows, whitened afresh, with the design that they have.
+whiten_share <- function(sample, count, threads, moments_known = FALSE) {
+  at <- even_positions(sample$n, count)
+  y <- thin_rows(sample$y, count)
+  white <- whiten_again(y, threads, moments_known, sample$weights[at])
+  white["design"] <- list(
+    design_within(sample$design, white$whitening$whitener, white$n)
+  )
+  white
 }
 
 whiten_again <- function(y, threads, moments_known = FALSE, weights = NULL) {

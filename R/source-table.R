@@ -1,8 +1,10 @@
 # A source gives its rows to passes. It is a table, or has `shards` that each
 # give one. A table is a view of the user's `data` that C reads in place:
 # `parts` (numeric vectors and matrices), and the `columns` and `rows` in use.
-# Without `rows`, they are the n that follow the `skipped` ones. `weights` have
-# mean 1 over the source, and `may_repeat` asks for a search for copied rows.
+# Without `rows`, they are the n that follow the `skipped` ones. Each row in use
+# may have `weights` (of mean 1 over the source), a subject in `units`, and
+# `covariates`, whose product with `effects` is added to it. The `design` says
+# how rows were sampled, and `may_repeat` asks for a search for copied rows.
 new_source <- function(n, names, p = length(names), parts = NULL, data = NULL,
                        shards = NULL) {
   stopifnot(
@@ -11,7 +13,8 @@ new_source <- function(n, names, p = length(names), parts = NULL, data = NULL,
   )
   list(
     n = n, names = names, columns = seq_len(p), parts = parts, data = data,
-    rows = NULL, skipped = 0L, weights = NULL, may_repeat = FALSE,
+    rows = NULL, skipped = 0L, weights = NULL, units = NULL, covariates = NULL,
+    effects = NULL, design = NULL, may_repeat = FALSE,
     shards = shards, shard = NULL, rows_before = 0, n_omitted = 0L
   )
 }
@@ -24,9 +27,8 @@ over_tables <- function(source, pass, ...) {
   over_shards(source, pass, ...)
 }
 
-# The source whose tables are `change(table, ...)`. Its copies are known.
+# The source whose tables are `change(table, ...)`.
 transform_source <- function(source, change, ...) {
-  source$may_repeat <- FALSE
   if (is.null(source$shards)) {
     return(change(source, ...))
   }
@@ -73,10 +75,15 @@ part_names <- function(parts) {
 }
 
 table_rows <- function(table, rows) {
-  table$rows <- as.integer(data_rows(table, rows))
-  table["weights"] <- list(table$weights[rows])
-  table$skipped <- 0L
-  table$n <- length(rows)
+  table[c("rows", "skipped")] <- list(as.integer(data_rows(table, rows)), 0L)
+  with_row_fields(table, rows)
+}
+
+with_row_fields <- function(table, rows) {
+  table[c("n", "weights", "units", "covariates")] <- list(
+    length(rows), table$weights[rows], table$units[rows],
+    table$covariates[rows, , drop = FALSE]
+  )
   table
 }
 
@@ -86,17 +93,18 @@ data_rows <- function(table, rows) {
 }
 
 table_block <- function(table, before, count) {
-  if (!is.null(table$rows) || !is.null(table$weights)) {
+  if (!is.null(table$rows)) {
     return(table_rows(table, before + seq_len(count)))
   }
   table$skipped <- table$skipped + before
-  table$n <- count
-  table
+  with_row_fields(table, (before + 1L):(before + count))
 }
 
 table_columns <- function(table, columns) {
   table$columns <- table$columns[columns]
-  table["names"] <- list(table$names[columns])
+  table[c("names", "effects")] <- list(
+    table$names[columns], table$effects[, columns, drop = FALSE]
+  )
   table
 }
 
@@ -105,18 +113,21 @@ replace_columns <- function(table, columns, change) {
   rows <- data_rows(table, seq_len(table$n))
   for (k in seq_along(columns)) {
     values <- numeric(NROW(table$parts[[1L]]))
-    values[rows] <- change(map_rows(table_columns(table, columns[k]), 0, 1), k)
+    values[rows] <- change(plain_rows(table_columns(table, columns[k])), k)
     table$parts <- c(table$parts, list(values))
     table$columns[[columns[[k]]]] <- sum(vapply(table$parts, NCOL, 0L))
   }
   table
 }
 
-# At most `count` evenly spread rows, as they are.
-plain_rows <- function(table, count) {
+# At most `count` evenly spread rows, as the user stored them.
+plain_rows <- function(table, count = Inf) {
   p <- length(table$columns)
-  rows <- table_rows(table, even_positions(table$n, count))
-  map_rows(rows, numeric(p), rep(1, p), 1L)
+  table["covariates"] <- list(NULL)
+  if (count < table$n) {
+    table <- table_rows(table, even_positions(table$n, count))
+  }
+  map_rows(table, numeric(p), rep(1, p), 1L)
 }
 
 column_checksums <- function(table, threads = default_threads()) {
@@ -186,6 +197,12 @@ match_table <- function(table, wanted, p, name) {
 # `(x - center) %*% map`, where a vector `map` stands for a diagonal matrix.
 map_rows <- function(table, center, map, threads = default_threads()) {
   .Call(C_map_rows, table, center, map, threads)
+}
+
+# The sums of (x - center) h' over the rows; with `groups`, which count from 0,
+# those of each group side by side.
+cross_rows <- function(table, center, h, threads, groups = NULL, count = 1L) {
+  .Call(C_cross_rows, table, center, h, groups, count, threads)
 }
 
 default_threads <- function() {

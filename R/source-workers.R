@@ -3,7 +3,7 @@
 over_shards <- function(source, pass, ...) {
   job <- c(
     list(pass = pass, arguments = list(...), changes = source$changes),
-    source[c("read", "na_action", "threads")]
+    source[c("read", "given", "na_action", "threads")]
   )
   if (is.null(source$workers)) {
     return(lapply(source$shards, function(shard) {

@@ -14,8 +14,8 @@
 #'
 #' By default the covariance is the model's if the discarded part looks Gaussian
 #' and independent of the signal, and the sandwich if not; no random numbers are
-#' used. [vcov.ngca()] says what the errors mean and what they assume
-#' (independent rows, finite fourth moments). Methods other than `"efficient"`
+#' used. [vcov.ngca()] says what the errors mean and what they assume.
+#' Methods other than `"efficient"`
 #' and `"chf"` have them only with `type = "bootstrap"`, and sparse fits have
 #' none.
 #'
@@ -99,9 +99,13 @@ summary.ngca <- function(object, type = "auto", replicates = 200L, ...) {
 why_no_errors <- function(fit) {
   if (!is.null(fit$sparse)) {
     paste("No standard errors.", selection_note)
-  } else if (!has_theory(fit) && !is_certain(fit)) {
+  } else if (needs_bootstrap(fit) && !is_certain(fit)) {
     "For standard errors with this method, use type = \"bootstrap\"."
   }
+}
+
+needs_bootstrap <- function(fit) {
+  if (is.null(fit$design)) !has_theory(fit) else is.null(fit$design$sums)
 }
 
 describe_errors <- function(errors, fit) {
@@ -129,6 +133,13 @@ describe_errors <- function(errors, fit) {
   )
 }
 
+# Chi-squared, unless the covariance has finite degrees of freedom.
+hotelling_p <- function(statistic, d, df) {
+  left <- max(df - d + 1, 1)
+  shrink <- if (is.finite(df)) left / df else 1
+  stats::pf(shrink * statistic / max(d, 1), max(d, 1), left, lower.tail = FALSE)
+}
+
 # With nothing discarded, or nothing kept, there is nothing to test.
 variable_tests <- function(fit, errors) {
   statistic <- rep(NA_real_, length(fit$center))
@@ -142,7 +153,7 @@ variable_tests <- function(fit, errors) {
   }
   data.frame(
     statistic = statistic, df = fit$d,
-    p_value = stats::pchisq(statistic, fit$d, lower.tail = FALSE),
+    p_value = hotelling_p(statistic, fit$d, errors$df),
     row.names = make.unique(paste(variable_labels(fit)))
   )
 }

@@ -5,13 +5,23 @@ table_moments <- function(table, threads) {
   if (table$n == 0L) {
     return(list(n = 0L))
   }
-  shift <- .Call(C_column_middles, table)
+  shift <- column_middles(table)
   unit <- 2^floor(log2(half_ranges(table)))
   moments <- mapped_moments(table, shift, 1 / unit, threads)
   list(
-    n = table$n, center = shift + moments$mean * unit, unit = unit,
+    n = source_mass(table), center = shift + moments$mean * unit, unit = unit,
     cov = moments$cov
   )
+}
+
+# Near the mean, so that the sums of squares about it keep their digits.
+column_middles <- function(table) {
+  if (is.null(table$covariates)) {
+    return(.Call(C_column_middles, table))
+  }
+  p <- length(table$columns)
+  few <- table_rows(table, even_positions(table$n, pilot_size))
+  apply(map_rows(few, numeric(p), rep(1, p), 1L), 2L, stats::median)
 }
 
 half_ranges <- function(table) {
@@ -26,10 +36,13 @@ mapped_sums <- function(table, center, map, threads) {
 mapped_moments <- function(source, center, map, threads) {
   sums <- Reduce(`+`, over_tables(source, mapped_sums, center, map, threads))
   last <- ncol(sums)
-  mean <- sums[, last] / source$n
-  list(
-    mean = mean, cov = sums[, -last, drop = FALSE] / source$n - tcrossprod(mean)
-  )
+  sums <- sums / source_mass(source)
+  mean <- sums[, last]
+  list(mean = mean, cov = sums[, -last, drop = FALSE] - tcrossprod(mean))
+}
+
+source_mass <- function(source) {
+  if (is.null(source$weights)) source$n else sum(source$weights)
 }
 
 column_moments <- function(moments, columns) {

@@ -5,7 +5,7 @@ most_principal_order <- 5000L
 
 whiten_leading <- function(source, k, known, threads) {
   p <- length(source$columns)
-  by_rows <- source$n < p && is.null(source$moments)
+  by_rows <- source$n < p && is.null(source$moments) && is.null(source$weights)
   if ((if (by_rows) source$n else p) > most_principal_order) {
     abort(
       "`rank` needs at most ", most_principal_order, " rows or at most that ",

@@ -135,7 +135,8 @@ correlation_axes <- function(moments, rounding = double_rounding) {
   check_dense_size(length(moments$center))
   deviation <- sqrt(abs(diag(moments$cov)))
   sd <- deviation * moments$unit
-  varying <- which(sd > rounding * abs(moments$center))
+  # Covariates can explain a column wholly, and leave only its rounding.
+  varying <- which(sd > rounding * (abs(moments$center) + 1e4 * moments$unit))
   if (length(varying) == 0L) {
     abort("Every column is constant.")
   }

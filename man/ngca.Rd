@@ -18,12 +18,26 @@ ngca(x, ...)
   start = NULL,
   rank = NULL,
   sparse = FALSE,
+  weights = NULL,
+  id = NULL,
+  serial = NULL,
+  adjust = NULL,
   na.action = getOption("na.action"),
   keep_data = TRUE,
   threads = default_threads()
 )
 
-\method{ngca}{formula}(formula, data, d = NULL, subset, na.action = getOption("na.action"), ...)
+\method{ngca}{formula}(
+  formula,
+  data,
+  d = NULL,
+  subset,
+  na.action = getOption("na.action"),
+  ...,
+  weights,
+  id,
+  adjust = NULL
+)
 }
 \arguments{
 \item{x}{A numeric matrix (also a \code{ts} or a \code{Matrix}) or data frame, with a
@@ -51,6 +65,16 @@ unscaled variables. This allows more variables than rows.}
 others zero weight. This too allows more variables than rows; see
 \link{ngca-sparse}.}
 
+\item{weights}{Sampling weights: a vector, or the name of a column.}
+
+\item{id}{The subject or cluster of each row: a vector, or the name of a
+column.}
+
+\item{serial}{Whether the rows are a series. By default that is detected.}
+
+\item{adjust}{Covariates to take out first: a formula over the columns, such
+as \code{~ batch + age}, or a data frame.}
+
 \item{na.action}{What to do with incomplete rows, as in \code{\link[=lm]{lm()}}.}
 
 \item{keep_data}{Whether the fit keeps a reference to the data (never a
@@ -62,8 +86,8 @@ a data.table has been changed in place, its old scores are refused.}
 
 \item{formula}{A formula with no response, such as \code{~ .} or \code{~ log(a) + b}.}
 
-\item{data, subset}{Where to find the variables, and which rows to use, as in
-\code{\link[=lm]{lm()}}.}
+\item{data, subset}{Where to find the variables, \code{weights}, \code{id} and the
+covariates, and which rows to use, as in \code{\link[=lm]{lm()}}.}
 }
 \value{
 An object of class \code{"ngca"}: a list that includes
@@ -83,7 +107,8 @@ any.}
 \item{\code{converged}, \code{iterations}}{How the estimator ended.}
 \item{\code{n}, \code{rank}, \code{na.action}}{The rows fitted, their rank, and the rows
 left out.}
-\item{\code{size}}{The effective number of rows.}
+\item{\code{serial}, \code{size}}{Whether the rows were treated as a series, and
+their effective number.}
 }
 It is plain R data. A fit that was saved by an earlier version works as it
 is, with the same scores.
@@ -95,8 +120,9 @@ heavy tails, curves) and sets aside the Gaussian rest.
 \details{
 The model is that some \eqn{d} linear combinations \eqn{W'x} of the \eqn{p}
 variables have any non-Gaussian law, and that the other \eqn{p - d} are
-Gaussian and independent of them. Rows are taken to be independent, with a
-finite covariance. The data are whitened first, so units do not matter.
+Gaussian and independent of them. The covariance must be finite. The data may
+be a series, or have subjects or weights; see \link{ngca-design}. They are
+whitened first, so units do not matter.
 }
 \section{Axes, order and signs}{
 

@@ -46,8 +46,8 @@ a data.table has been changed in place, its old scores are refused.}
 
 \item{formula}{A formula with no response, such as \code{~ .} or \code{~ log(a) + b}.}
 
-\item{data, subset}{Where to find the variables, and which rows to use, as in
-\code{\link[=lm]{lm()}}.}
+\item{data, subset}{Where to find the variables, \code{weights}, \code{id} and the
+covariates, and which rows to use, as in \code{\link[=lm]{lm()}}.}
 }
 \value{
 An object of class \code{"ngca_clusters"}: a list that includes

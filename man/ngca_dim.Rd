@@ -47,9 +47,9 @@ the eigenvalues of method \code{"mipp"} above the 95th percentile of the largest
 one in simulated Gaussian samples. It is slower, follows \code{\link[=set.seed]{set.seed()}}, and is
 calibrated only for whether there is any signal at all.
 
-Both take the rows to be independent. Real data are seldom exactly Gaussian
-in any direction, so with many rows \code{d} may be large; the plot shows which
-components matter most.
+Both allow for a series; see \link{ngca-design}. Real data are seldom exactly
+Gaussian in any direction, so with many rows \code{d} may be large; the plot shows
+which components matter most.
 }
 \examples{
 set.seed(1)

@@ -62,8 +62,8 @@ leaves out get \code{NA}.}
 
 \item{formula}{A formula with no response, such as \code{~ .} or \code{~ log(a) + b}.}
 
-\item{data, subset}{Where to find the variables, and which rows to use, as in
-\code{\link[=lm]{lm()}}.}
+\item{data, subset}{Where to find the variables, \code{weights}, \code{id} and the
+covariates, and which rows to use, as in \code{\link[=lm]{lm()}}.}
 }
 \value{
 A data frame of class \code{"ngca_outliers"}, with a row for each row of

@@ -47,27 +47,24 @@ subspace of another dimension is not in the region.}
 \code{in_region()} says whether a given one is among them.
 }
 \details{
-A subspace is described by its tilt \eqn{B} from the estimate: the
-\eqn{q} by \eqn{d} Grassmann logarithm in whitened coordinates, whose
-singular values are the principal angles.
-\describe{
-\item{\code{"exact"}}{The subspaces that \code{\link[=ngca_test]{ngca_test()}} accepts, and the fit.
-It keeps its level at any \eqn{n}, for any signal and whether or not the
-search succeeded. It does not depend on the fit's method, so a rough
-estimate can lie apart from the rest of it. It needs all the rows. It
-assumes a Gaussian rest, and is empty if the data reject that.}
-\item{\code{"wald"}}{\eqn{n \, \mathrm{tr}(B D^{-1} B^T)} is at most a quantile
-of chi-squared on \eqn{d q} degrees of freedom, with the \eqn{D} of
-\code{\link[=ngca_acov]{ngca_acov()}}. With the sandwich covariance, the region takes its shape
-from a Kronecker approximation to that, and its size from the matching
-scaled chi-squared. For methods \code{"efficient"} and \code{"chf"}.}
-\item{\code{"bootstrap"}}{The same shape from refits on resampled rows, and a
-size that holds \code{level} of them; see \code{\link[=vcov.ngca]{vcov.ngca()}}. For any method.}
-\item{\code{"auto"}}{\code{"exact"} if the fit holds its rows, has at most 10,000,
-and the rest is not clearly at odds with the model (at the 0.5\% level).
-Otherwise \code{"wald"}, or \code{"bootstrap"} for the other methods.}
-}
-All types assume independent rows and take \code{d} as given. The last two also
+A subspace is described by its tilt \eqn{B} from the estimate: the \eqn{q} by
+\eqn{d} Grassmann logarithm in whitened coordinates, whose singular values
+are the principal angles. \describe{ \item{\code{"exact"}}{The subspaces that
+\code{\link[=ngca_test]{ngca_test()}} accepts, and the fit. It keeps its level at any \eqn{n}, for
+any signal and whether or not the search succeeded. It does not depend on the
+fit's method, so a rough estimate can lie apart from the rest of it. It needs
+all the rows. It assumes a Gaussian rest, and is empty if the data reject
+that.} \item{\code{"wald"}}{\eqn{n \, \mathrm{tr}(B D^{-1} B^T)} is at most a
+quantile of chi-squared on \eqn{d q} degrees of freedom, with the \eqn{D} of
+\code{\link[=ngca_acov]{ngca_acov()}}. With the sandwich covariance, the region takes its shape from
+a Kronecker approximation to that, and its size from the matching scaled
+chi-squared. For methods \code{"efficient"} and \code{"chf"}.} \item{\code{"bootstrap"}}{The
+same shape from refits on resampled rows, and a size that holds \code{level} of
+them; see \code{\link[=vcov.ngca]{vcov.ngca()}}. For any method.} \item{\code{"auto"}}{\code{"exact"} if the
+fit holds its rows, has at most 10,000, and the rest is not clearly at odds
+with the model (at the 0.5\% level). Otherwise \code{"wald"}, or \code{"bootstrap"} for
+the other methods.} } A series, subjects or weights get one of the last two
+types; see \link{ngca-design}. All types take \code{d} as given. The last two also
 assume finite fourth moments and a search that found the signal.
 
 The largest angle is between the estimate and a subspace in the region, in

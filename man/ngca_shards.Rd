@@ -13,6 +13,10 @@ ngca_shards(
   cov = NULL,
   start = NULL,
   rank = NULL,
+  weights = NULL,
+  id = NULL,
+  serial = NULL,
+  adjust = NULL,
   na.action = getOption("na.action"),
   threads = 1L
 )
@@ -37,6 +41,11 @@ start from.}
 
 \item{rank}{Fit inside this many leading principal components of the
 unscaled variables. This allows more variables than rows.}
+
+\item{weights, id, adjust}{The names of columns, or for \code{adjust} also a formula
+over them; see \link{ngca-design}.}
+
+\item{serial}{Whether the rows are a series. By default that is detected.}
 
 \item{na.action}{What to do with incomplete rows, as in \code{\link[=lm]{lm()}}.}
 
@@ -64,10 +73,10 @@ A^-1} along the estimated score \eqn{h} of the signal \eqn{v}, where \eqn{z}
 is the Gaussian part and \eqn{A} the mean slope of \eqn{h}. A clear signal
 takes 4 to 6 passes in all; choosing \code{d} adds 3 or more.
 
-Shards may differ in size and be sorted in any way. Their columns are matched
-by name, and empty shards are skipped. A shard that cannot be read, that
-changes between passes or whose worker dies stops the fit, with an error that
-names it.
+Shards may differ in size and be sorted in any way, but those of a series
+must come in order. Their columns are matched by name, and empty shards are
+skipped. A shard that cannot be read, that changes between passes or whose
+worker dies stops the fit, with an error that names it.
 }
 \examples{
 sim <- ngca_sim("mixture", n = 3000, p = 5)

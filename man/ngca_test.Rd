@@ -4,7 +4,7 @@
 \alias{ngca_test}
 \title{The exact test of a given subspace}
 \usage{
-ngca_test(x, basis, threads = default_threads())
+ngca_test(x, basis, threads = default_threads(), serial = NULL)
 }
 \arguments{
 \item{x}{A numeric matrix or data frame, or a fit that holds its rows.}
@@ -14,6 +14,8 @@ subspace, a vector, or a fit. Rows are matched by name when they have
 names.}
 
 \item{threads}{The most threads to use. It does not change the result.}
+
+\item{serial}{For data, as in \code{\link[=ngca]{ngca()}}. A series is refused.}
 }
 \value{
 An \code{htest}. Its element \code{parts} has the two parts' own p-values.

@@ -45,8 +45,8 @@ the number of distinct responses.}
 
 \item{formula}{A formula such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
-\item{data, subset}{Where to find the variables, and which rows to use, as in
-\code{\link[=lm]{lm()}}.}
+\item{data, subset}{Where to find the variables, \code{weights}, \code{id} and the
+covariates, and which rows to use, as in \code{\link[=lm]{lm()}}.}
 }
 \value{
 An object of class \code{"pfc"}, with \code{d}, \code{coefficients} (\eqn{p} by

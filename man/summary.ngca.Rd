@@ -50,8 +50,8 @@ the coefficients. It does not depend on the axes inside the subspace:
 
 By default the covariance is the model's if the discarded part looks Gaussian
 and independent of the signal, and the sandwich if not; no random numbers are
-used. \code{\link[=vcov.ngca]{vcov.ngca()}} says what the errors mean and what they assume
-(independent rows, finite fourth moments). Methods other than \code{"efficient"}
+used. \code{\link[=vcov.ngca]{vcov.ngca()}} says what the errors mean and what they assume.
+Methods other than \code{"efficient"}
 and \code{"chf"} have them only with \code{type = "bootstrap"}, and sparse fits have
 none.
 }

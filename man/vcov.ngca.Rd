@@ -72,8 +72,9 @@ For a variable that is itself part of the signal, the first-order variance
 vanishes and the error is a product of two small terms. Every type allows
 for that.
 
-All types assume independent rows and finite fourth moments. A fit with
-\code{sparse = TRUE} is refused, as it chose its variables from the same rows.
+All types assume finite fourth moments; \link{ngca-design} says how they allow for
+series, subjects and weights. A fit with \code{sparse = TRUE} is refused, as it
+chose its variables from the same rows.
 }
 
 \examples{

@@ -22,7 +22,8 @@ ENTRY(column_middles, 1, SEXP data)
 ENTRY(map_rows, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
 ENTRY(moment_sums, 5, SEXP data, SEXP center, SEXP map, SEXP radial,
       SEXP threads)
-ENTRY(cross_rows, 4, SEXP data, SEXP center, SEXP h, SEXP threads)
+ENTRY(cross_rows, 6, SEXP data, SEXP center, SEXP h, SEXP groups, SEXP count,
+      SEXP threads)
 ENTRY(row_squares, 1, SEXP u)
 ENTRY(leading_eigen, 2, SEXP a, SEXP count)
 
@@ -71,7 +72,11 @@ ENTRY(margin_nodes, 0, void)
 ENTRY(margin_sums, 5, SEXP data, SEXP center, SEXP map, SEXP log_ratios,
       SEXP threads)
 ENTRY(ascent_steps, 3, SEXP frame, SEXP gradients, SEXP curvatures)
-ENTRY(judge_margins, 3, SEXP counts, SEXP n, SEXP choices)
+ENTRY(judge_margins, 4, SEXP counts, SEXP sizes, SEXP q, SEXP shapes_only)
+
+/* ffi_series.c */
+ENTRY(lag_products, 2, SEXP u, SEXP lags)
+ENTRY(lag_one_products, 1, SEXP y)
 
 /* ffi_sparse.c */
 ENTRY(screen_pairs, 5, SEXP x, SEXP cumulants, SEXP leads, SEXP keep,

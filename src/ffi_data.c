@@ -56,12 +56,15 @@ SEXP ffi_map_rows(SEXP data, SEXP center, SEXP map, SEXP threads) {
   return y;
 }
 
-SEXP ffi_cross_rows(SEXP data, SEXP center, SEXP h, SEXP threads) {
+SEXP ffi_cross_rows(SEXP data, SEXP center, SEXP h, SEXP groups, SEXP count,
+                    SEXP threads) {
   workspace ws = workspace_for(threads);
   const table x = table_from(&ws, data);
   const affine_map to = {REAL_RO(center), NULL, NULL, x.p};
-  SEXP sums = PROTECT(zero_matrix(x.p, Rf_ncols(h)));
-  cross_sums(&ws, &x, &to, REAL_RO(h), Rf_ncols(h), REAL(sums));
+  SEXP sums = PROTECT(zero_matrix(x.p, Rf_ncols(h) * Rf_asInteger(count)));
+  cross_sums(&ws, &x, &to, REAL_RO(h), Rf_ncols(h),
+             Rf_isNull(groups) ? NULL : INTEGER_RO(groups), Rf_asInteger(count),
+             REAL(sums));
   UNPROTECT(1);
   return sums;
 }

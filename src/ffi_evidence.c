@@ -1,5 +1,7 @@
 #include "ffi_table.h"
 
+#include <math.h>
+
 #include "data/margins.h"
 #include "search/grow.h"
 #include "search/polish.h"
@@ -47,7 +49,7 @@ SEXP ffi_ascent_steps(SEXP frame, SEXP gradients, SEXP curvatures) {
   return steps;
 }
 
-SEXP ffi_judge_margins(SEXP counts, SEXP n, SEXP choices) {
+SEXP ffi_judge_margins(SEXP counts, SEXP sizes, SEXP q, SEXP shapes_only) {
   workspace ws = workspace_open(1);
   const int k = Rf_ncols(counts);
   const rows binned = rows_from(&ws, REAL(counts), NODES, k);
@@ -56,8 +58,9 @@ SEXP ffi_judge_margins(SEXP counts, SEXP n, SEXP choices) {
   double *evidence = new_vector_in(result, 0, k);
   double *log_ratios = new_matrix_in(result, 1, NODES, k);
   for (int j = 0; j < k; j++) {
-    const selection_penalty penalty =
-        penalty_for((ptrdiff_t)Rf_asReal(n), INTEGER_ELT(choices, j));
+    selection_penalty penalty =
+        penalty_for((ptrdiff_t)ceil(REAL(sizes)[j]), Rf_asInteger(q));
+    penalty.shapes_only = Rf_asLogical(shapes_only);
     float log_ratio[NODES];
     evidence[j] = judge_many(column_of(&binned, j), &penalty, log_ratio);
     for (int node = 0; node < NODES; node++) {

@@ -33,10 +33,14 @@ table table_from(workspace *ws, SEXP x) {
   for (int j = 0; j < p; j++) {
     columns[j] = all[INTEGER_ELT(chosen, j) - 1];
   }
+  SEXP covariates = list_element(x, "covariates");
   return (table){.n = Rf_asInteger(list_element(x, "n")),
                  .p = p,
                  .skipped = Rf_asInteger(list_element(x, "skipped")),
                  .columns = columns,
+                 .covariates = optional(covariates),
+                 .effects = optional(list_element(x, "effects")),
+                 .m = Rf_isNull(covariates) ? 0 : Rf_ncols(covariates),
                  .weights = optional(list_element(x, "weights")),
                  .rows = Rf_isNull(rows) ? NULL : INTEGER_RO(rows)};
 }

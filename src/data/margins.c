@@ -10,9 +10,32 @@ typedef struct {
   ptrdiff_t p;
 } margins;
 
+/* What bin_values() and ratio_slopes() sum, under weights. Returns the
+ * curvature, which is taken at the nodes. */
+static double weigh_margin(const float *log_ratio, ptrdiff_t n, const float *u,
+                           const double *weights, float *counts,
+                           float *slopes) {
+  float slope[NODES];
+  float bend[NODES];
+  differentiate(log_ratio, slope);
+  differentiate(slope, bend);
+  memset(counts, 0, sizeof(float) * NODES);
+  double curvature = 0;
+  for (ptrdiff_t i = 0; i < n; i++) {
+    const double place = fmin(
+        fmax((u[i] - node_position(0)) * NODES_PER_UNIT, 0), NODES - 1.001);
+    const int node = (int)place;
+    counts[node] += (float)(weights[i] * (node + 1 - place));
+    counts[node + 1] += (float)(weights[i] * (place - node));
+    curvature += weights[i] * (u[i] * slopes[i] - bend[node]);
+    slopes[i] *= (float)weights[i];
+  }
+  return curvature;
+}
+
 /* Replaces `u` by the slopes of its log ratio. */
 static void add_margin(const float *log_ratio, ptrdiff_t n, double *u,
-                       double *sums) {
+                       const double *weights, double *sums) {
   float single[BLOCK_ROWS] = {0};
   float slopes[BLOCK_ROWS];
   float counts[NODES];
@@ -20,7 +43,10 @@ static void add_margin(const float *log_ratio, ptrdiff_t n, double *u,
     single[i] = (float)u[i];
   }
   sums[OFF_GRID_SUM] += bin_values(single, n, counts);
-  sums[CURVATURE_SUM] += (double)n * ratio_slopes(log_ratio, single, n, slopes);
+  const double curvature = ratio_slopes(log_ratio, single, n, slopes);
+  sums[CURVATURE_SUM] +=
+      weights ? weigh_margin(log_ratio, n, single, weights, counts, slopes)
+              : (double)n * curvature;
   for (int node = 0; node < NODES; node++) {
     sums[node] += counts[node];
   }
@@ -34,7 +60,8 @@ static void add_margins(const void *context, const block *part, double *sums) {
   const ptrdiff_t height = SLOPE_SUMS + job->p;
   for (ptrdiff_t j = 0; j < part->width; j++) {
     add_margin(column_of(job->log_ratios, (int)j), part->count,
-               part->values + j * part->stride, sums + j * height);
+               part->values + j * part->stride, part->weights,
+               sums + j * height);
   }
   simd->add_cross_d(job->p, part->width, part->count, part->centred,
                     part->stride, part->values, part->stride, sums + SLOPE_SUMS,

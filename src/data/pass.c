@@ -19,12 +19,22 @@ typedef struct {
 
 static void map_block(const round_job *job, double *scratch, block *rows) {
   const affine_map *map = job->map;
-  const int p = job->x->p;
+  const table *x = job->x;
+  const int p = x->p;
+  const bool scaled = map->factors && !x->covariates;
   for (int j = 0; j < p; j++) {
     double *to = scratch + (ptrdiff_t)j * job->stride;
-    simd->shift_and_scale(
-        rows->count, column_run(job->x, j, rows->first, rows->count, to),
-        map->center[j], map->factors ? map->factors[j] : 1, to);
+    simd->shift_and_scale(rows->count,
+                          column_run(x, j, rows->first, rows->count, to),
+                          map->center[j], scaled ? map->factors[j] : 1, to);
+  }
+  if (x->covariates) {
+    simd->multiply_d(rows->count, p, x->m, x->covariates + rows->first, x->n,
+                     x->effects, 1, x->m, scratch, job->stride, true);
+    for (ptrdiff_t j = 0; map->factors && j < p; j++) {
+      double *to = scratch + j * job->stride;
+      simd->shift_and_scale(rows->count, to, 0, map->factors[j], to);
+    }
   }
   rows->centred = rows->values = scratch;
   if (map->matrix) {
@@ -56,7 +66,7 @@ void run_pass(workspace *ws, const table *x, const affine_map *map,
   const workspace_mark mark = ws->top;
   const int mapped = map->matrix ? map->width : 0;
   const double block_flops =
-      BLOCK_ROWS * (work->flops_per_row + x->p * (10 + 2.0 * mapped));
+      BLOCK_ROWS * (work->flops_per_row + x->p * (10 + 2.0 * (mapped + x->m)));
   const double blocks = fmax(ceil((double)x->n / BLOCK_ROWS), 1);
   const double room = SUMS_IN_ALL_LANES / ((double)work->sum_count + 1);
   const ptrdiff_t lanes =

@@ -74,19 +74,31 @@ void moment_sums(workspace *ws, const table *x, const affine_map *map,
 
 typedef struct {
   const double *values;
+  const int *groups;
   ptrdiff_t n, m;
 } partner;
 
+/* A run of rows in one group is one product. */
 static void add_cross(const void *context, const block *rows, double *sums) {
   const partner *h = context;
-  simd->add_cross_d(rows->width, h->m, rows->count, rows->values, rows->stride,
-                    h->values + rows->first, h->n, sums, rows->width);
+  const int *groups = h->groups ? h->groups + rows->first : NULL;
+  for (ptrdiff_t first = 0, end = 0; first < rows->count; first = end) {
+    const int group = groups ? groups[first] : 0;
+    end = groups ? first + 1 : rows->count;
+    while (end < rows->count && groups[end] == group) {
+      end++;
+    }
+    simd->add_cross_d(rows->width, h->m, end - first, rows->values + first,
+                      rows->stride, h->values + rows->first + first, h->n,
+                      sums + group * h->m * rows->width, rows->width);
+  }
 }
 
 void cross_sums(workspace *ws, const table *x, const affine_map *map,
-                const double *h, int m, double *sums) {
-  const partner with = {h, x->n, m};
-  const ptrdiff_t count = (ptrdiff_t)map->width * m;
-  run_pass(ws, x, map, &(pass){add_cross, &with, count, 2 * (double)count},
-           sums);
+                const double *h, int m, const int *groups, int group_count,
+                double *sums) {
+  const partner with = {h, groups, x->n, m};
+  const ptrdiff_t cells = (ptrdiff_t)map->width * m;
+  const pass work = {add_cross, &with, cells * group_count, 2 * (double)cells};
+  run_pass(ws, x, map, &work, sums);
 }

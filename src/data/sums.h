@@ -16,8 +16,10 @@ void map_rows(workspace *ws, const table *x, const affine_map *map,
 void moment_sums(workspace *ws, const table *x, const affine_map *map,
                  double *norms, double *sums);
 
-/* Adds the sum of y h' to `sums` (k by m), for `h` of size n by m. */
+/* Adds the sum of y h' to `sums` (k by m), for `h` of size n by m. Unless
+ * `groups` is NULL, it has each row's group, and each group has such sums. */
 void cross_sums(workspace *ws, const table *x, const affine_map *map,
-                const double *h, int m, double *sums);
+                const double *h, int m, const int *groups, int group_count,
+                double *sums);
 
 #endif

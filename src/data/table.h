@@ -22,6 +22,9 @@ typedef struct {
   ptrdiff_t skipped;
   /* One for each row in use, or NULL if they are equal. */
   const double *weights;
+  /* NULL, or n by m and m by p. Passes add their product to the rows. */
+  const double *covariates, *effects;
+  int m;
 } table;
 
 /* Rows `first` onwards of column j: in place if possible, else in `buffer`. */

@@ -16,7 +16,7 @@ double penalty_of(const selection_penalty *t, double information) {
 }
 
 selection_penalty penalty_for(ptrdiff_t n, int q) {
-  selection_penalty t = {(double)n, q, {0}};
+  selection_penalty t = {(double)n, q, {0}, false};
   const shape_library *library = shapes();
   for (int i = 0; i < SHAPES; i++) {
     t.of_shape[i] = (float)penalty_of(&t, library->information[i]);
@@ -119,7 +119,7 @@ verdict judge_counts(const float *binned, const selection_penalty *t,
   float *counts = memcpy(framed + REACH, binned, sizeof(float) * NODES);
   float rival_ratio[NODES];
   verdict best = {library_evidence(counts, t, log_ratio), 0, 0};
-  for (int i = 0; i < WIDTHS; i++) {
+  for (int i = 0; i < WIDTHS && !t->shapes_only; i++) {
     double rival =
         kernel_evidence(counts, (float)n, kernel_width[i], rival_ratio);
     if (rival > best.evidence) {

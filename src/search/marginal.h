@@ -2,6 +2,7 @@
 #ifndef NGCA_MARGINAL_H
 #define NGCA_MARGINAL_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 #include "search/rows.h"
@@ -16,6 +17,9 @@ static const float CENTRE_NODE = (NODES - 1) / 2.0F;
 typedef struct {
   double n, q;
   float of_shape[SHAPES];
+  /* Kernel estimates leave out one count at a time, so they are of no use when
+   * a row can weigh more. */
+  bool shapes_only;
 } selection_penalty;
 
 /* Main thread only. With q = 1 nothing is charged. */
