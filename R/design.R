@@ -114,6 +114,12 @@ sample_design <- function(source, stretches, whitening, kish, copies) {
   if (!is_designed(design)) {
     return(NULL)
   }
+  if (design$weighted && kish <= whitening$rank + 2) {
+    abort(
+      "`weights` are so uneven that the rows are worth only ", signif(kish, 2L),
+      ", for ", counted(whitening$rank, "variable"), "."
+    )
+  }
   parts <- over_tables(source, table_pilot, whitening, design)
   pilot <- lapply(stats::setNames(nm = names(parts[[1L]])), function(name) {
     merge_pilot(lapply(parts, `[[`, name))
@@ -131,6 +137,9 @@ sample_design <- function(source, stretches, whitening, kish, copies) {
   effects <- design_effects(design, axes[, some, drop = FALSE])
   design$size <- n / stats::median(effects$total)
   if (design$serial) {
+    # The subspace comes from the rows themselves, so a random walk has none.
+    design$may_filter <- design$may_filter &&
+      design$size > max(50, 10 * whitening$rank)
     design$block <- block_rows(effects$reach, n)
     design$spacing <- ceiling(max(effects$total / effects$own))
   }

@@ -3,6 +3,17 @@
 # The regression is cubic in the columns of the model matrix, which is dense.
 most_covariates <- 2000L
 
+# New rows must bring the variables that are `from_data`: all but constants, such
+# as the degree of a polynomial.
+covariate_frame <- function(formula, data) {
+  frame <- formula_frame(formula, data)
+  names <- all.vars(attr(frame, "terms"))
+  rows <- vapply(names, function(x) NROW(get0(x, environment(formula))), 0L)
+  attr(attr(frame, "terms"), "from_data") <-
+    names[names %in% names(data) | rows == nrow(frame)]
+  frame
+}
+
 frame_levels <- function(frame) {
   coded <- Filter(function(x) is.factor(x) || is.character(x), frame)
   lapply(coded, function(x) unique(as.character(x)))
@@ -20,9 +31,8 @@ adjusted <- function(source, summaries, threads) {
       class = "ngca_too_large"
     )
   }
-  terms <- summaries[[1L]]$terms
   adjustment <- list(
-    terms = without_environment(structure(terms, from_data = all.vars(terms))),
+    terms = without_environment(summaries[[1L]]$terms),
     levels = lapply(levels, sort, method = "radix")
   )
   if (is.null(source$shards)) {
@@ -38,7 +48,9 @@ adjusted <- function(source, summaries, threads) {
   }))
   adjustment$rank <- ncol(axes)
   adjustment$effects <- tcrossprod(axes, cross %*% axes) / source$n
-  check_enough_rows(source$n - adjustment$rank, 1L)
+  if (source$n - adjustment$rank < 3L) {
+    abort("`adjust` has ", adjustment$rank, " terms for ", source$n, " rows.")
+  }
   source$adjustment <- adjustment
   source$design$adjusted_share <- adjustment$rank / source$n
   transform_source(source, adjust_table, adjustment)

@@ -72,6 +72,7 @@ new_design <- function(weights = NULL, id = NULL, serial = NULL,
   if (!is.null(adjust) && !one_sided && !is.data.frame(adjust)) {
     abort("`adjust` must be a data frame, or a formula such as `~ batch`.")
   }
+  if (length(adjust) == 0L) adjust <- NULL
   list(weights = weights, id = id, serial = serial, adjust = adjust)
 }
 
@@ -110,13 +111,15 @@ open_designed <- function(x, design, na_action, threads, name = "x") {
 }
 
 design_values <- function(value, argument, x) {
-  if (inherits(value, "formula") || is_column_name(value)) {
-    wanted <- if (is.character(value)) value else all.vars(value)
-    columns <- named_columns(x, wanted, argument)
-    value <- if (is.character(value)) columns else formula_frame(value, columns)
+  if (is_column_name(value)) {
+    value <- named_columns(x, value, argument)
+  } else if (inherits(value, "formula")) {
+    elsewhere <- vapply(all.vars(value), exists, NA, environment(value))
+    wanted <- all.vars(value)[!elsewhere | all.vars(value) %in% colnames(x)]
+    value <- covariate_frame(value, named_columns(x, wanted, argument))
   } else if (argument == "adjust" && is.null(attr(value, "terms"))) {
     everything <- stats::as.formula("~ .", baseenv())
-    value <- formula_frame(everything, formula_data(value))
+    value <- covariate_frame(everything, formula_data(value))
   }
   if (NROW(value) != NROW(x) || (argument != "adjust" && NCOL(value) != 1L)) {
     abort(

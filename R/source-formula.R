@@ -17,13 +17,16 @@ formula_design <- function(formula, data, rows, extras, adjust) {
   if (length(extras) == 0L && is.null(adjust)) {
     return(list(terms = formula))
   }
-  extras <- lapply(extras, function(x) if (is_column_name(x)) as.name(x) else x)
+  extras <- lapply(extras, function(x) {
+    one_sided <- is.call(x) && identical(x[[1L]], quote(`~`))
+    if (is_column_name(x)) as.name(x) else if (one_sided) x[[2L]] else x
+  })
   values <- lapply(extras, eval, data, environment(formula))
   adjust <- new_design(adjust = adjust)$adjust
   used <- unlist(lapply(extras, all.vars))
   if (inherits(adjust, "formula")) {
     used <- c(used, all.vars(adjust))
-    adjust <- formula_frame(adjust, data)
+    adjust <- covariate_frame(adjust, data)
   }
   design <- c(values, list(adjust = adjust))
   if (!is.null(rows)) {

@@ -54,6 +54,12 @@ test_that("a source in a series is found, from its innovations if need be", {
   }
 })
 
+test_that("a random walk is not signal, whatever its steps", {
+  set.seed(8)
+  walks <- replicate(5, ngca(apply(matrix(rexp(6000) - 1, 2000), 2, cumsum))$d)
+  expect_equal(walks, rep(0, 5))
+})
+
 test_that("fixed waves are signal", {
   set.seed(5)
   t <- 1:2000

@@ -76,3 +76,11 @@ test_that("many covariates cost degrees of freedom, and make no signal", {
   })
   expect_lt(mean(p_values < 0.05), 0.12)
 })
+
+test_that("a formula may use constants, which new rows need not bring", {
+  degree <- 2
+  fit <- ngca(data[-6], 2, adjust = ~ poly(age, degree))
+  expect_equal(predict(fit, data), predict(fit))
+  expect_null(ngca(data[1:5], 2, adjust = data[0])$adjustment)
+  expect_error(ngca(data[1:5], adjust = data.frame(k = gl(600, 1))), "`adjust`")
+})

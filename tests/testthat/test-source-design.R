@@ -60,7 +60,10 @@ test_that("the design follows `subset` and `na.action`", {
 })
 
 test_that("a bad design is an error that names it", {
-  bad <- list(-data$w, replace(data$w, 2, Inf), 0 * data$w, 1:3, data$who)
+  bad <- list(
+    replace(data$w, 1, 1e9), -data$w, replace(data$w, 2, Inf), 0 * data$w,
+    1:3, data$who
+  )
   for (weights in bad) {
     expect_error(ngca(x, weights = weights), "`weights`", class = "ngca_error")
   }
