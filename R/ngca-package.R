@@ -6,7 +6,7 @@
 #' * Fit: [ngca()], [ngca_dim()], [ngca_shards()].
 #' * Use a fit: [coef.ngca()], [predict.ngca()], [plot.ngca()], [biplot.ngca()].
 #' * Uncertainty: [summary.ngca()], [vcov.ngca()], [ngca_region()],
-#'   [ngca_test()].
+#'   [ngca_test()], [ngca_stability()].
 #' * Compare: [ngca_compare()], [subspace_dist()], [ngca_sim()].
 #' * From the thesis: [ngca_criterion()], [ngca_acov()], [pfc()].
 #' * With other packages: [tidy.ngca()], [autoplot.ngca()], [step_ngca()].

@@ -15,7 +15,7 @@ package estimates the span of \eqn{W}. Begin with \code{vignette("ngca")}.
 \item Fit: \code{\link[=ngca]{ngca()}}, \code{\link[=ngca_dim]{ngca_dim()}}, \code{\link[=ngca_shards]{ngca_shards()}}.
 \item Use a fit: \code{\link[=coef.ngca]{coef.ngca()}}, \code{\link[=predict.ngca]{predict.ngca()}}, \code{\link[=plot.ngca]{plot.ngca()}}, \code{\link[=biplot.ngca]{biplot.ngca()}}.
 \item Uncertainty: \code{\link[=summary.ngca]{summary.ngca()}}, \code{\link[=vcov.ngca]{vcov.ngca()}}, \code{\link[=ngca_region]{ngca_region()}},
-\code{\link[=ngca_test]{ngca_test()}}.
+\code{\link[=ngca_test]{ngca_test()}}, \code{\link[=ngca_stability]{ngca_stability()}}.
 \item Compare: \code{\link[=ngca_compare]{ngca_compare()}}, \code{\link[=subspace_dist]{subspace_dist()}}, \code{\link[=ngca_sim]{ngca_sim()}}.
 \item From the thesis: \code{\link[=ngca_criterion]{ngca_criterion()}}, \code{\link[=ngca_acov]{ngca_acov()}}, \code{\link[=pfc]{pfc()}}.
 \item With other packages: \code{\link[=tidy.ngca]{tidy.ngca()}}, \code{\link[=autoplot.ngca]{autoplot.ngca()}}, \code{\link[=step_ngca]{step_ngca()}}.
