@@ -16,16 +16,18 @@ wave_index <- function(frequencies = c(0.7, 1.4, 2.1, 2.8)) {
   list(frequencies = frequencies, metric = solve(covariance))
 }
 
+beam_index <- wave_index()
+
 # For standardised columns: the best `variables` with their `weights`, at a cost
-# in evidence of `costs` for each column.
-sparse_seed <- function(x, costs, control) {
+# in evidence of `costs` for each column. A `quick` search has a narrow beam.
+sparse_seed <- function(x, costs, control, quick = FALSE) {
   squares <- x * x
   cumulants <- cbind(colMeans(squares * x), colMeans(squares * squares) - 3)
   ranking <- order(-cumulants^2 %*% c(4, 1))
   x <- x[, ranking, drop = FALSE]
   seeds <- c(
     single_seeds(x, control), neighbour_seeds(x, control),
-    grown_seeds(x, cumulants[ranking, , drop = FALSE], control)
+    grown_seeds(x, cumulants[ranking, , drop = FALSE], control, quick)
   )
   scores <- vapply(seeds, function(seed) {
     drop(x[, seed$variables, drop = FALSE] %*% seed$weights)
@@ -60,9 +62,10 @@ lead_count <- function(x, control) {
   as.integer(min(max(control$effort * sparse_budget / length(x), 48), ncol(x)))
 }
 
-grown_seeds <- function(x, cumulants, control) {
+grown_seeds <- function(x, cumulants, control, quick = FALSE) {
   width <- min(lead_count(x, control), control$effort * ncol(x) / 2)
-  width <- ceiling(max(width, 64))
+  least <- if (quick) 8L else 64L
+  width <- ceiling(max(width / if (quick) 4 else 1, least))
   sets <- screened_pairs(x, cumulants, 4 * width, control)
   beam <- list(sets = sets)
   seeds <- list()
@@ -76,7 +79,7 @@ grown_seeds <- function(x, cumulants, control) {
     if (stalled || size >= min(largest_seed, nrow(x) / 5)) break
     rivals <- sum(beam$values >= beam$values[[1L]] / 5)
     beam <- extend_beam(x, beam, min(width, rivals), control)
-    width <- max(width %/% 3L, 16L)
+    width <- max(width %/% 3L, least %/% 4L)
   }
   seeds
 }
@@ -101,7 +104,7 @@ climb_beam <- function(x, sets, directions, control) {
     directions <- 0 * sets
   }
   beam <- .Call(
-    C_climb_sets, x, sets, directions, scan, wave_index(), control$threads
+    C_climb_sets, x, sets, directions, scan, beam_index, control$threads
   )
   best <- order(-beam$values)
   sorted <- matrix(sets[order(col(sets), sets)], nrow(sets))
@@ -126,7 +129,7 @@ extend_beam <- function(x, beam, width, control) {
   kept <- seq_len(width)
   additions <- .Call(
     C_extend_sets, x, beam$sets[, kept, drop = FALSE],
-    beam$directions[, kept, drop = FALSE], wave_index(), control$threads
+    beam$directions[, kept, drop = FALSE], beam_index, control$threads
   )
   found <- additions > 0
   parents <- col(additions)[found]

@@ -198,21 +198,42 @@ add_component <- function(table, model, x, rows, control) {
     return(NULL)
   }
   costs <- ifelse(rest$variables %in% model$variables, 1, log(ncol(x)))
-  seed <- sparse_seed(rest$x, costs, control)
-  variables <- rest$variables[seed$variables]
-  seeded <- standard_columns(table, variables) %*%
-    (seed$weights * rest$scale[seed$variables])
-  rivals <- list(fit_variables(
-    table, union(model$variables, variables), control,
-    cbind(model$scores, seeded)
-  ))
-  base <- if (ncol(scores) > 0L) model$variables else variables
+  from_seed <- function(quick) {
+    seed <- sparse_seed(rest$x, costs, control, quick)
+    variables <- rest$variables[seed$variables]
+    seeded <- standard_columns(table, variables) %*%
+      (seed$weights * rest$scale[seed$variables])
+    fit_variables(
+      table, union(model$variables, variables), control,
+      cbind(model$scores, seeded)
+    )
+  }
+  if (ncol(scores) >= careful_components && is_plain(model, table, control)) {
+    seeded <- from_seed(quick = TRUE)
+    if (is_plain(seeded, table, control)) {
+      return(add_and_drop(table, seeded, control))
+    }
+  }
+  seeded <- from_seed(quick = FALSE)
+  base <- (if (ncol(scores) > 0L) model else seeded)$variables
   wider <- best_widening(x, base, scores, control)
+  rivals <- list(seeded)
   if (!is.null(wider)) {
     rivals[[2L]] <- fit_variables(table, wider, control, d = ncol(scores) + 1L)
   }
   rivals <- lapply(rivals, add_and_drop, table = table, control = control)
   rivals[[which.max(vapply(rivals, model_worth, 0, table, control))]]
+}
+
+# After this many components, a quick seed is taken without rivals as long as
+# every margin is far beyond noise. A widening searches some twenty sets for all
+# the components again.
+careful_components <- 2L
+
+is_plain <- function(model, table, control) {
+  fit <- model$fit
+  noise <- noise_cutoffs(fit$n, fit$rank, control)[[1L]]
+  fit$n * min(fit$negentropy) > 3 * (noise - selection_log_p(table))
 }
 
 # Each component's evidence given those before, and the cutoff for a search of
