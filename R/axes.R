@@ -14,7 +14,7 @@ orient_scores <- function(u, loadings, turnable = ncol(u), threads = 1L) {
   signs <- axis_signs(axes$skewness, crossprod(rotation, loadings))
   strength <- pmax(axes$evidence, 0) / nrow(u)
   best <- order(strength, decreasing = TRUE, method = "radix")
-  group <- linked_groups(axes$dependence > least_dependence, best)
+  group <- linked_groups(is_linked(axes$dependence), best)
   best <- best[order(group[best], method = "radix")]
   list(
     rotation = (rotation * rep(signs, each = d))[, best, drop = FALSE],
@@ -28,9 +28,19 @@ independent_axes <- function(u, threads = 1L) {
   .Call(C_orient, u, ncol(u), threads)$rotation
 }
 
-# Nearly any two real components are a little dependent, so a link must be
-# strong as well as beyond chance: 0.1 is about 0.05 nats of mutual information.
-least_dependence <- 0.1
+# The dependence of a pair is about twice its mutual information. A spherical t
+# law with 3 degrees of freedom must make a link. Among many real components
+# most pairs are a little dependent, and a link must also stand out from those,
+# unless it is strong.
+weakest_link <- 0.04
+strong_link <- 0.3
+
+is_linked <- function(dependence) {
+  common <- if (ncol(dependence) > few_components) {
+    stats::quantile(dependence[lower.tri(dependence)], 0.9, names = FALSE)
+  }
+  dependence > min(max(weakest_link, 3 * common), strong_link)
+}
 
 # Numbers the sets of linked axes, in the order in which `ranking` meets them.
 linked_groups <- function(linked, ranking) {

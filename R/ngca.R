@@ -17,13 +17,16 @@
 #' * The scores are white: mean 0 and covariance \eqn{I}, with divisor \eqn{n}.
 #' * The axes are as independent as they can be. They climb the sum of the
 #'   components' negentropies, each from its own estimated density.
-#' * If that would cost the most non-Gaussian direction over 5% of its
+#' * If that would cost the most non-Gaussian direction over 3% of its
 #'   negentropy, and more than chance explains, that direction stays an axis. So
 #'   a larger `d` does not hide what `d = 1` shows.
+#' * A row that makes over three quarters of the variance in its own direction
+#'   gets that axis.
 #' * They run from the largest negentropy (the most non-Gaussian) to the least,
 #'   except that components which depend on each other, such as the two of a
 #'   ring, stay side by side at the place of the largest. Two are linked if they
-#'   share over about 0.05 nats, beyond chance.
+#'   share over about 0.02 nats, beyond chance; among many dependent
+#'   components, over as much as 0.15.
 #' * Each has a positive sample skewness. If that is exactly zero, the variable
 #'   most correlated with the component is positively correlated with it.
 #'

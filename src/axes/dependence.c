@@ -13,6 +13,9 @@ enum { AXIS_FUNCTIONS = 5, AXES_A_TASK = 4, MOST_ROWS = 2000 };
  * degrees of freedom, as white axes have no linear correlation. */
 enum { DEGREES = AXIS_FUNCTIONS * AXIS_FUNCTIONS - 1 };
 
+/* Uncapped, one row that is far out on two axes by chance would link them. */
+static const float CAP = 3;
+
 typedef struct {
   rows functions;
   double *sums, *dependence;
@@ -58,8 +61,11 @@ static void sum_correlations(workspace *ws, const rows *u, double *dependence) {
     const workspace_mark inner = ws->top;
     const rows axis = {column_of(u, j), u->n, u->stride, 1};
     const rows own = features_of(ws, &axis).for_spread;
-    memcpy(column_of(&job.functions, j * AXIS_FUNCTIONS), own.x,
-           sizeof(float) * (size_t)(own.stride * AXIS_FUNCTIONS));
+    float *to = column_of(&job.functions, j * AXIS_FUNCTIONS);
+    for (ptrdiff_t i = 0; i < own.stride * AXIS_FUNCTIONS; i++) {
+      const float below_cap = own.x[i] < CAP ? own.x[i] : CAP;
+      to[i] = below_cap > -CAP ? below_cap : -CAP;
+    }
     workspace_release(ws, inner);
   }
   memset(dependence, 0, sizeof(double) * (size_t)d * (size_t)d);

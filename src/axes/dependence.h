@@ -8,7 +8,8 @@
 
 /* For each pair of the white axes y `rotation`, the sum of squared correlations
  * between the first's orthonormalised u, cos u, sin u, cos 2u and sin 2u and
- * the second's. When small, it is about twice the mutual information. */
+ * the second's, all capped at 3. When small, it is about twice the mutual
+ * information. */
 void measure_dependence(workspace *ws, const rows *y, const double *rotation,
                         double *dependence);
 

@@ -15,7 +15,9 @@
 static const climb_plan FINE = {2, 15, 0.001, 0, OWN_SCORE};
 
 /* The share of the best projection's negentropy that the best axis keeps. */
-static const double KEPT_SHARE = 0.95;
+static const double KEPT_SHARE = 0.97;
+/* Of the variance along a lone row. */
+static const double LONE_SHARE = 0.75;
 enum { MOST_SWEEPS = 2 };
 /* With more rows, kernel estimates of the scores lose nothing that matters. */
 enum { LAST_STEP_ROWS = 10000 };
@@ -26,6 +28,7 @@ typedef struct {
   /* The best projection, with its evidence as its merit. */
   candidates lead;
   int held;
+  bool lead_held;
 } orientation;
 
 static double best_evidence(workspace *ws, const rows *u, int *best) {
@@ -52,33 +55,56 @@ static candidates best_projection(workspace *ws, const rows *u) {
   return lead;
 }
 
-/* Makes the lead the first axis, by reflecting the nearest axis onto it. */
-static void hold_lead(workspace *ws, orientation *o) {
-  const int d = o->u->p;
+/* Reflects the nearest axis onto a unit `direction`, and holds it. */
+static void hold(workspace *ws, orientation *o, const double *direction) {
+  const ptrdiff_t d = o->u->p;
+  const size_t bytes = sizeof(double) * (size_t)d;
   double *normal = TAKE(ws, double, d);
-  cross_product(d, 1, d, o->rotation, o->lead.directions, normal);
+  cross_product(d, 1, d, o->rotation, direction, normal);
   ptrdiff_t nearest = 0;
   for (int j = 1; j < d; j++) {
     nearest = fabs(normal[j]) > fabs(normal[nearest]) ? j : nearest;
   }
   const double side = copysign(1, normal[nearest]);
-  for (int i = 0; i < d; i++) {
-    normal[i] = o->rotation[i + nearest * d] + side * o->lead.directions[i];
-    o->rotation[i + nearest * d] = o->rotation[i];
-  }
+  memcpy(normal, o->rotation + nearest * d, bytes);
+  add_multiple(d, side, direction, normal);
   normalise(d, normal);
-  for (ptrdiff_t j = 1; j < d; j++) {
+  for (ptrdiff_t j = 0; j < d; j++) {
     double *axis = o->rotation + j * d;
     add_multiple(d, -2 * dot(d, normal, axis), normal, axis);
   }
-  memcpy(o->rotation, o->lead.directions, sizeof(double) * (size_t)d);
-  o->held = 1;
+  if (nearest >= o->held) {
+    memmove(o->rotation + nearest * d, o->rotation + o->held * d, bytes);
+    nearest = o->held++;
+  }
+  memcpy(o->rotation + nearest * d, direction, bytes);
+}
+
+/* A row that makes most of the variance in its own direction gets that axis.
+ * No density can feel it, so the climb would mix it with other such rows. */
+static void hold_lone_rows(workspace *ws, orientation *o) {
+  const rows *u = o->u;
+  const double least = fmax(LONE_SHARE * (double)u->n, 4.0 * u->p + 40);
+  float *squares = TAKE(ws, float, u->stride);
+  add_row_squares(ws, u, 1, squares);
+  double *direction = TAKE(ws, double, u->p);
+  for (ptrdiff_t i = u->n - 1; i >= 0; i--) {
+    if (squares[i] > least) {
+      for (int j = 0; j < u->p; j++) {
+        direction[j] = column_of(u, j)[i];
+      }
+      project_out(u->p, o->held, o->rotation, direction);
+      if (normalise(u->p, direction) > sqrt(least)) {
+        hold(ws, o, direction);
+      }
+    }
+  }
 }
 
 /* Holds the lead if no axis comes near its evidence. A free direction gains
  * about half a nat for each dimension by chance, so twice that is let pass. */
 static bool guard_lead(workspace *ws, orientation *o) {
-  if (o->held > 0) {
+  if (o->lead_held) {
     return false;
   }
   const workspace_mark mark = ws->top;
@@ -86,11 +112,12 @@ static bool guard_lead(workspace *ws, orientation *o) {
   const double lead = o->lead.merits[0];
   int best = 0;
   const double reached = best_evidence(ws, &turned, &best);
-  if (reached < fmin(KEPT_SHARE * lead, lead - (o->u->p + 2))) {
-    hold_lead(ws, o);
+  if (reached < fmin(KEPT_SHARE * lead, lead - (o->u->p + 1))) {
+    hold(ws, o, o->lead.directions);
+    o->lead_held = true;
   }
   workspace_release(ws, mark);
-  return o->held > 0;
+  return o->lead_held;
 }
 
 static void climb(workspace *ws, const rows *y, const orientation *o,
@@ -99,14 +126,16 @@ static void climb(workspace *ws, const rows *y, const orientation *o,
   climb_jointly(ws, y, &plan, o->rotation);
 }
 
-/* Returns whether the best projection is held. */
+/* Returns whether any axis is held. */
 static bool climb_to_peak(workspace *ws, const rows *u, double *rotation) {
   const workspace_mark mark = ws->top;
-  orientation o = {u, rotation, best_projection(ws, u), 0};
+  orientation o = {u, rotation, best_projection(ws, u), 0, false};
   set_identity(u->p, rotation);
+  hold_lone_rows(ws, &o);
   const rows few = rows_for_rough_climb(ws, u);
   climb(ws, &few, &o, ROUGH_CLIMB);
-  for (int sweep = 0; sweep < MOST_SWEEPS && try_wide_turns(ws, &few, rotation);
+  for (int sweep = 0;
+       sweep < MOST_SWEEPS && try_wide_turns(ws, &few, o.held, rotation);
        sweep++) {
     climb(ws, &few, &o, ROUGH_CLIMB);
   }

@@ -67,7 +67,7 @@ static bool try_pair(const sweep *s, int a, int b) {
   return true;
 }
 
-bool try_wide_turns(workspace *ws, const rows *y, double *rotation) {
+bool try_wide_turns(workspace *ws, const rows *y, int held, double *rotation) {
   const workspace_mark mark = ws->top;
   const rows u = rows_times(ws, y, rotation, y->p);
   const sweep s = {u, new_rows(ws, y->n, 2), rotation,
@@ -76,9 +76,10 @@ bool try_wide_turns(workspace *ws, const rows *y, double *rotation) {
   double *dependence = TAKE(ws, double, d *d);
   measure_dependence(ws, y, rotation, dependence);
   bool turned = false;
-  for (ptrdiff_t k = 0; k < MOST_PAIRS && k < d * (d - 1) / 2; k++) {
-    ptrdiff_t most = 1;
-    for (ptrdiff_t j = 0; j < d; j++) {
+  for (ptrdiff_t k = 0; k < MOST_PAIRS && k < (d - held) * (d - held - 1) / 2;
+       k++) {
+    ptrdiff_t most = held * (d + 1) + 1;
+    for (ptrdiff_t j = held; j < d; j++) {
       for (ptrdiff_t i = j * d + j + 1; i < (j + 1) * d; i++) {
         most = dependence[i] > dependence[most] ? i : most;
       }

@@ -76,15 +76,6 @@ static score_means means_in_memory(workspace *ws, const state *s,
   return (score_means){mean_products(ws, &s->y->u, h), score.slope, hh, u.size};
 }
 
-/* Adds `sign` times each row's squared length over n. */
-static void add_leverage(workspace *ws, const rows *x, float sign, float *to) {
-  float *square = TAKE(ws, float, x->stride);
-  for (int j = 0; j < x->p; j++) {
-    simd->times_f(x->n, column_of(x, j), column_of(x, j), square);
-    add_scaled(x->n, sign / (float)x->n, square, to);
-  }
-}
-
 /* A row moves its own projection by -|z|^2 h A^-1 / n. The slope is kept while
  * the model is, as it is noisy when a few rows decide it. */
 static double step_in_memory(workspace *ws, state *s, const score_model *model,
@@ -103,7 +94,7 @@ static double step_in_memory(workspace *ws, state *s, const score_model *model,
   const rows v = rows_times(ws, &s->y->u, basis, d);
   float *leverage = TAKE(ws, float, v.stride);
   add_scaled(v.n, 1, s->leverage, leverage);
-  add_leverage(ws, &v, -1, leverage);
+  add_row_squares(ws, &v, -1 / (float)v.n, leverage);
   const double longest = newton_step(ws, newton, &means, most_growth);
   const rows influence = rows_times(ws, &h, newton->inverse_slope, d);
   const rows own = scaled_rows(ws, &influence, leverage);
@@ -193,7 +184,7 @@ void refine_subspace(workspace *ws, const sample *y, int d, int max_iter,
   if (d > FEW_AXES) {
     align_many_axes(ws, &y->u, d, result->frame);
   }
-  add_leverage(ws, &y->u, 1, s.leverage);
+  add_row_squares(ws, &y->u, 1 / (float)y->u.n, s.leverage);
   for (int j = 0; j < d; j++) {
     s.newton.error[j] = fmin(0.2 * (p - d) / y->size, LARGEST_ERROR);
   }

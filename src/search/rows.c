@@ -55,6 +55,14 @@ void add_scaled(ptrdiff_t n, float factor, const float *from, float *to) {
   simd->multiply_f(n, 1, 1, from, 0, &factor, 1, 1, to, 0, true);
 }
 
+void add_row_squares(workspace *ws, const rows *x, float factor, float *to) {
+  float *square = TAKE(ws, float, x->stride);
+  for (int j = 0; j < x->p; j++) {
+    simd->times_f(x->n, column_of(x, j), column_of(x, j), square);
+    add_scaled(x->n, factor, square, to);
+  }
+}
+
 double mean_product(const rows *like, const float *a, const float *b) {
   double sum = 0;
   simd->add_cross_f(1, 1, like->stride, a, 0, b, 0, &sum, 1);

@@ -33,6 +33,9 @@ rows rows_times(workspace *ws, const rows *y, const double *w, int m);
 /* to += factor * from */
 void add_scaled(ptrdiff_t n, float factor, const float *from, float *to);
 
+/* to += factor * each row's squared length */
+void add_row_squares(workspace *ws, const rows *x, float factor, float *to);
+
 /* mean(a b), for two columns shaped like those of `like`. */
 double mean_product(const rows *like, const float *a, const float *b);
 

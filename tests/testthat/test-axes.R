@@ -77,6 +77,22 @@ test_that("dependent axes stay side by side, and are repeatable", {
   expect_same_scores(predict(ngca(mixed_up(ring))), predict(fit))
 })
 
+test_that("a link stands out among the pairs, or is strong", {
+  dependence <- matrix(0, 12, 12)
+  dependence[1L, 2:4] <- dependence[2:4, 1L] <- c(0.03, 0.1, 0.4)
+  expect_equal(which(is_linked(dependence)[1L, ]), 3:4)
+  expect_equal(which(is_linked(dependence + 0.08)[1L, ]), 4L)
+})
+
+test_that("each lone row gets an axis of its own", {
+  set.seed(9)
+  x <- matrix(rexp(12000), ncol = 12)
+  x[cbind(1:5, 1:5)] <- 200
+  lone <- Filter(length, ngca(mixed_up(x), 12)$lone_rows)
+  expect_equal(unname(lengths(lone)), rep(1L, 5L))
+  expect_setequal(as.integer(unlist(lone)), 1:5)
+})
+
 test_that("groups follow chains of links, in the order of the ranking", {
   linked <- matrix(FALSE, 5, 5)
   linked[rbind(c(1, 4), c(4, 5))] <- TRUE
@@ -90,12 +106,13 @@ test_that("the dependence of two axes is their summed squared correlations", {
   white <- whiten_data(cbind(a, a^2 + rnorm(900), runif(900)))$y
   axes <- .Call(C_orient, white, 3L, 1L)
   functions <- apply(white %*% axes$rotation, 2L, function(u) {
-    cbind(u, cos(u), sin(u), cos(2 * u), sin(2 * u))
+    raw <- cbind(1, u, cos(u), sin(u), cos(2 * u), sin(2 * u))
+    pmax(pmin(qr.Q(qr(raw))[, -1L] * sqrt(900), 3), -3)
   }, simplify = FALSE)
   pair <- which(axes$dependence > 0, arr.ind = TRUE)
   expect_equal(nrow(pair), 2L)
-  canonical <- cancor(functions[[pair[[1L]]]], functions[[pair[[2L]]]])$cor
-  expect_equal(max(axes$dependence), sum(canonical^2), tolerance = 0.01)
+  means <- crossprod(functions[[pair[[1L]]]], functions[[pair[[2L]]]]) / 900
+  expect_equal(max(axes$dependence), sum(means^2), tolerance = 0.01)
 })
 
 test_that("many dependent components are a function of the data alone", {
