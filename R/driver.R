@@ -41,6 +41,7 @@ fit_source <- function(source, task) {
       sample_source(source, whitening, every_row, threads, sample$copies)
   }
   estimate <- estimate_unrounded(source, sample, task)
+  sweep_held(sample)
   axes <- fit_axes(estimate, sample$whitening, source, threads)
   new_fit(estimate, axes, source, sample, selection, task)
 }

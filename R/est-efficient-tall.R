@@ -28,8 +28,7 @@ needs_all_rows <- function(sample, task) {
   }
   d <- if (is.null(task$start)) task$d else NCOL(task$start)
   if (is.null(d)) {
-    turn <- canonical_turn(sample$radial)$whitener
-    rank > few_components && .Call(C_is_crowded, product(sample$y, turn))
+    rank > few_components && is_crowded(sample)
   } else {
     d > few_components
   }
@@ -141,4 +140,9 @@ cell_count <- function(source) as.double(source$n) * length(source$columns)
 # young objects takes a millisecond or two.
 sweep_scratch <- function(source) {
   if (cell_count(source) >= 4e6) gc(full = FALSE)
+}
+
+# A stage on a complete sample takes a few times its size.
+sweep_held <- function(sample) {
+  if (sample$complete && length(sample$y) >= 1e6) gc(full = FALSE)
 }

@@ -40,11 +40,12 @@ tilt_covariance <- function(estimate, basis = estimate$basis, widening = 1) {
 with_scores <- function(estimate, sample, n) {
   extreme <- estimate$extreme
   estimate$n_used <- if (sample$complete || !is.null(extreme)) n else sample$n
+  same <- is.null(extreme) && is.null(sample$weights)
   if (is.null(extreme)) extreme <- sample
   estimate$scores <- product(fair_rows(sample), estimate$basis)
   estimate$extreme <- list(
-    scores = product(extreme$y, estimate$basis), rows = extreme$rows,
-    shard = extreme$shard, weights = extreme$weights,
+    scores = if (same) estimate$scores else product(extreme$y, estimate$basis),
+    rows = extreme$rows, shard = extreme$shard, weights = extreme$weights,
     n = if (sample$complete) sample$n else n
   )
   estimate
@@ -54,7 +55,9 @@ with_scores <- function(estimate, sample, n) {
 estimate_white <- function(sample, task, is_unwanted = function(...) FALSE) {
   control <- task$control
   rank <- ncol(sample$y)
+  sweep_held(sample)
   found <- search_for(sample, task)
+  sweep_held(sample)
   start <- if (is.null(found)) task$start else found$basis
   d <- if (is.null(start)) task$d else ncol(start)
   estimate <- if (d %in% c(0L, rank)) {

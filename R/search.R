@@ -16,6 +16,13 @@ search_subspace <- function(y, d, control, stop_at_noise = FALSE) {
   )
 }
 
+# Whether many coordinates of the canonical frame are plainly not Gaussian.
+is_crowded <- function(sample) {
+  y <- sample$y
+  if (!sample$complete) y <- product(y, canonical_turn(sample$radial)$whitener)
+  .Call(C_is_crowded, y)
+}
+
 search_effort <- function(control) {
   if (is.null(control$effort)) 1 else control$effort
 }

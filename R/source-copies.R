@@ -7,6 +7,9 @@
 tie_pilot_rows <- 8192L
 sketch_rows <- 2e5
 
+# Enough to tell fine columns from coarse ones.
+ranking_rows <- 512L
+
 # The `order` of the rows by their `norms`. If `wanted` and there can be ties,
 # also a key and a count for each run of identical rows in that order.
 row_runs <- function(table, whitening, norms, wanted = TRUE) {
@@ -18,7 +21,10 @@ row_runs <- function(table, whitening, norms, wanted = TRUE) {
   # Mirror images share a length, but not a projection.
   line <- whitening$whitener %*% quasi_directions(ncol(whitening$whitener), 1L)
   keys <- norms + drop(map_rows(table, whitening$center, line, 1L))
-  order <- order(norms, keys, method = "radix")
+  tied <- which(diff(norms[order]) == 0)
+  tied <- sort(union(tied, tied + 1L))
+  rows <- order[tied]
+  order[tied] <- rows[order(norms[rows], keys[rows], method = "radix")]
   runs <- rle(keys[order])
   list(order = order, keys = runs$values, counts = runs$lengths)
 }
@@ -78,25 +84,33 @@ find_copies <- function(source, ties) {
 tie_chance <- function(table) {
   x <- plain_rows(table, tie_pilot_rows)
   pairs <- function(codes) (sum(tabulate(codes)^2) - length(codes)) / 2
-  codes <- lapply(seq_len(ncol(x)), function(j) match(x[, j], x[, j]))
-  alone <- vapply(codes, pairs, 0)
-  finest <- order(alone)
-  joint <- Reduce(accumulate = TRUE, x = codes[finest], function(a, b) {
-    both <- a * as.double(nrow(x)) + b
-    match(both, both)
-  })
-  rows <- joint[[ncol(x)]]
-  near <- c(choose(nrow(x), 2), vapply(joint, pairs, 0)) - pairs(rows)
-  if (near[[1L]] == 0 || all(x[which.max(tabulate(rows)), ] == 0)) {
+  code <- function(values) match(values, values)
+  line <- quasi_directions(ncol(x), 1L) / (colMeans(abs(x)) + 1e-300)
+  rows <- code(product(x, line))
+  tied <- pairs(rows)
+  near <- distinct <- choose(nrow(x), 2) - tied
+  if (distinct == 0 || all(x[which.max(tabulate(rows)), ] == 0)) {
     return(1)
   }
-  last <- sum(near > 0)
-  column <- x[, finest[[last]]]
+  few <- thin_rows(x, ranking_rows)
+  # The rows that agree with another so far, and their codes.
+  alike <- seq_len(nrow(x))
+  joint <- 0
+  for (j in order(apply(few, 2L, function(values) pairs(code(values))))) {
+    joint <- code(joint * as.double(nrow(x)) + code(x[alike, j]))
+    agreeing <- pairs(joint)
+    if (agreeing <= tied) break
+    near <- agreeing - tied
+    shared <- tabulate(joint)[joint] > 1L
+    alike <- alike[shared]
+    joint <- joint[shared]
+  }
+  column <- x[, j]
   # On a lattice, a Gaussian pair agrees with chance step / (2 sqrt(pi) sd).
   own <- max(
-    (alone[[finest[[last]]]] - pairs(rows)) / near[[1L]],
+    (pairs(code(column)) - tied) / distinct,
     min(lattice_step(column) / (2 * sqrt(pi) * stats::sd(column)), 0.5),
     na.rm = TRUE
   )
-  near[[last]] / near[[1L]] * own / (1 - own)
+  near / distinct * own / (1 - own)
 }

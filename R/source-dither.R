@@ -13,9 +13,11 @@ estimate_unrounded <- function(source, sample, task) {
   is_rounded <- function(estimate) {
     !is.null(lattice) && sees_lattice(estimate, whitening, lattice)
   }
-  estimate <- estimate_source(source, sample, task, is_rounded)
-  if (!is_rounded(estimate)) {
-    return(estimate)
+  if (is.null(lattice) || !spans_most(sample, task)) {
+    estimate <- estimate_source(source, sample, task, is_rounded)
+    if (!is_rounded(estimate)) {
+      return(estimate)
+    }
   }
   threads <- task$control$threads
   lattice[c("whitening", "copies")] <- list(whitening, !is.null(sample$copies))
@@ -26,6 +28,12 @@ estimate_unrounded <- function(source, sample, task) {
   )
   estimate <- estimate_source(source, smooth, task)
   undither(estimate, smooth$whitening, whitening, lattice)
+}
+
+# A subspace that is nearly everything holds the lattice, so it need not be
+# estimated to find that out.
+spans_most <- function(sample, task) {
+  if (task$d_chosen) is_crowded(sample) else isTRUE(task$d == ncol(sample$y))
 }
 
 # The `columns` on a lattice whose `steps` are above `finest`, coarsest first.

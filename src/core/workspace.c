@@ -65,8 +65,9 @@ void *workspace_take(workspace *ws, ptrdiff_t count, size_t size) {
   workspace_mark *top = &ws->top;
   while (top->used + bytes > top->current->size) {
     if (!top->current->next) {
-      top->current->next =
-          new_chunk(bytes > SMALLEST_CHUNK ? bytes : SMALLEST_CHUNK);
+      /* With room to spare, a chunk can be reused when small takes come first.
+       */
+      top->current->next = new_chunk(bytes + bytes / 16 + SMALLEST_CHUNK);
     }
     *top = (workspace_mark){top->current->next, 0};
   }

@@ -125,12 +125,14 @@ static void propose_terms(workspace *ws, const sample *s, bool mixtures,
   }
 }
 
-static void evaluate_term(workspace *ws, const term *t, const sample *s,
-                          field *out) {
+static field evaluated(workspace *ws, const term *t, const sample *s) {
+  field out = new_field(ws, s->u.n, t->k);
   const workspace_mark mark = ws->top;
   const sample part = sample_on(ws, s, t->axes, t->k);
-  (t->kind == MIXTURE ? evaluate_mixture : evaluate_profile)(ws, t, &part, out);
+  (t->kind == MIXTURE ? evaluate_mixture : evaluate_profile)(ws, t, &part,
+                                                             &out);
   workspace_release(ws, mark);
+  return out;
 }
 
 /* Where an axis comes in a term, or -1. */
@@ -178,7 +180,7 @@ static const double OPTIMISM_RIDGE = 0.3;
 /* Score matching over the terms, each less its optimism. Axes are
  * weighed apart, so that a strong one's noise does not swamp a weak one. */
 static void weigh_axis(workspace *ws, const sample *s, const linear_part *lines,
-                       const field *fields, int axis, score_model *model) {
+                       field *fields, int axis, score_model *model) {
   const workspace_mark mark = ws->top;
   const ptrdiff_t free = model->d + 1;
   int count = 0;
@@ -189,7 +191,11 @@ static void weigh_axis(workspace *ws, const sample *s, const linear_part *lines,
   }
   const rows values = new_rows(ws, s->u.n, count);
   for (int a = 0; a < count; a++) {
-    const int j = place_in(model->terms + used[a], axis);
+    const term *t = model->terms + used[a];
+    const int j = place_in(t, axis);
+    if (t->k == 1) {
+      fields[used[a]] = evaluated(ws, t, s);
+    }
     memcpy(column_of(&values, a), column_of(&fields[used[a]].values, j),
            sizeof(float) * (size_t)s->u.n);
   }
@@ -225,10 +231,12 @@ score_model fit_model(workspace *ws, const sample *s, bool mixtures) {
                        0, d, TAKE(ws, double, (ptrdiff_t)(d + 1) * d)};
   propose_terms(ws, s, mixtures, &model);
   const workspace_mark mark = ws->top;
+  /* Terms on one axis are evaluated in its turn, which saves memory. */
   field *fields = TAKE(ws, field, model.count);
   for (int t = 0; t < model.count; t++) {
-    fields[t] = new_field(ws, s->u.n, model.terms[t].k);
-    evaluate_term(ws, model.terms + t, s, fields + t);
+    if (model.terms[t].k > 1) {
+      fields[t] = evaluated(ws, model.terms + t, s);
+    }
   }
   const linear_part lines = linear_part_of(ws, s);
   for (int axis = 0; axis < d; axis++) {
@@ -263,8 +271,7 @@ field evaluate_model(workspace *ws, const score_model *model, const sample *s) {
                    h.values.x, h.values.stride, true);
   for (const term *t = model->terms; t < model->terms + model->count; t++) {
     const workspace_mark mark = ws->top;
-    field part = new_field(ws, n, t->k);
-    evaluate_term(ws, t, s, &part);
+    const field part = evaluated(ws, t, s);
     for (int l = 0; l < t->k; l++) {
       add_scaled(n, (float)t->weights[l], column_of(&part.values, l),
                  column_of(&h.values, t->axes[l]));

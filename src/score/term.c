@@ -1,5 +1,6 @@
 #include "score/term.h"
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "core/linalg.h"
@@ -51,12 +52,18 @@ sample binned_sample(workspace *ws, const float *u, ptrdiff_t n,
 }
 
 sample sample_on(workspace *ws, const sample *s, const int *axes, int k) {
-  const rows u = new_rows(ws, s->u.n, k);
+  bool adjacent = true;
   double *error_variance = TAKE(ws, double, k);
   for (int j = 0; j < k; j++) {
+    adjacent = adjacent && axes[j] == axes[0] + j;
+    error_variance[j] = s->error_variance[axes[j]];
+  }
+  const rows u = adjacent
+                     ? (rows){column_of(&s->u, axes[0]), s->u.n, s->u.stride, k}
+                     : new_rows(ws, s->u.n, k);
+  for (int j = 0; j < k && !adjacent; j++) {
     memcpy(column_of(&u, j), column_of(&s->u, axes[j]),
            sizeof(float) * (size_t)u.n);
-    error_variance[j] = s->error_variance[axes[j]];
   }
   return (sample){u, s->weights, s->size, error_variance};
 }

@@ -48,7 +48,7 @@ sample sample_of(workspace *ws, const rows *u, const double *weights,
 sample binned_sample(workspace *ws, const float *u, ptrdiff_t n,
                      const sample *like);
 
-/* A copy of some of the axes. */
+/* Some of the axes: copied, unless they lie side by side. */
 sample sample_on(workspace *ws, const sample *s, const int *axes, int k);
 
 /* A copy of x with each row times its `factor`. */

@@ -13,8 +13,9 @@ static const double PLAIN_EVIDENCE = 10;
  * mixture, which looks Gaussian. */
 enum { MANY_LEFT = 16 };
 
-/* It takes all the rows: in a share of them, a few far ones decide which peak
- * is reached. */
+/* It takes many rows: among a few thousand, some far ones decide which peak is
+ * reached. */
+static const ptrdiff_t ROWS_AN_AXIS = 600;
 static const climb_plan FIRST_CLIMB = {1, 12, 0.01, 0, OWN_TAILS};
 
 bool is_crowded(workspace *ws, const rows *y) {
@@ -40,7 +41,8 @@ static void judge_block(workspace *ws, const rows *z, const double *rotation,
     memcpy(result->axes + k * q, rotation + order[k] * q,
            sizeof(double) * (size_t)q);
     result->evidence[k] =
-        judge_marginal(column_of(&u, order[k]), &penalty, NULL).evidence;
+        judge_marginal(column_of(&u, order[k]), &penalty, NULL).evidence -
+        JOINT_CHARGE * k;
     result->passed += result->passed == k && result->evidence[k] >= cutoffs[k];
   }
   workspace_release(ws, mark);
@@ -54,7 +56,9 @@ axis_block find_block(workspace *ws, const rows *z, const double *cutoffs,
   double *rotation = TAKE(ws, double, q *q);
   const rows few = rows_for_rough_climb(ws, z);
   set_identity(z->p, rotation);
-  climb_jointly(ws, z, &FIRST_CLIMB, rotation);
+  const rows many =
+      z->n > 2 * ROWS_AN_AXIS * q ? thinned_rows(ws, z, ROWS_AN_AXIS * q) : *z;
+  climb_jointly(ws, &many, &FIRST_CLIMB, rotation);
   climb_jointly(ws, &few, &ROUGH_CLIMB, rotation);
   judge_block(ws, z, rotation, cutoffs, &result);
   /* Rough axes leave some of their signal in the rest, and miss weak ones. */

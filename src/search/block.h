@@ -6,6 +6,11 @@
 
 #include "search/rows.h"
 
+/* Noise that climbs with strong axes tilts each a little in its own favour, so
+ * its evidence is charged this many nats for each. Without that, 5 Gaussian
+ * directions beside 295 sources gave 3 components too many. */
+static const double JOINT_CHARGE = 0.05;
+
 typedef struct {
   /* Orthonormal axes of the whole space, from the most evidence to the least.
    * Each is charged for a choice in the complement of those before it. */

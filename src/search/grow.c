@@ -30,7 +30,8 @@ typedef struct {
   /* Directions met so far, in the coordinates of y. */
   candidates memory;
   int batches_used;
-  bool after_block;
+  /* The directions that blocks have added. */
+  int in_blocks;
 } search;
 
 /* The choice of one more direction, beside k others. */
@@ -67,7 +68,7 @@ static void try_best(workspace *ws, stage *s, candidates *starts, int count) {
  * block has left over is weak, and only has to pass. */
 static bool is_clear(const search *all, int k, double evidence) {
   const double cutoff = all->plan->cutoffs[k];
-  return evidence > (all->after_block ? cutoff : 1.3 * cutoff + 10);
+  return evidence > (all->in_blocks > 0 ? cutoff : 1.3 * cutoff + 10);
 }
 
 static bool has_clear(const search *all, const stage *s) {
@@ -137,7 +138,8 @@ static void explore(workspace *ws, search *all, stage *s) {
   if (s->z.n > 2 * enough) {
     const rows few = thinned_rows(ws, &s->z, enough);
     try_pool(ws, s, &few, s->k);
-    least -= has_clear(all, s);
+    /* A block has already climbed on all the rows. */
+    least -= has_clear(all, s) || all->in_blocks > 0;
   }
   while (least-- > 0 ||
          (all->batches_used < batch_allowance(all) && !has_clear(all, s))) {
@@ -155,12 +157,13 @@ static double next_direction(workspace *ws, search *all, double *basis, int k) {
   const int p = all->y->p;
   stage s = open_stage(ws, all->y, basis, k);
   recall(ws, all, &s);
-  if (k > 0 && !has_clear(all, &s)) {
+  const bool no_choice = s.z.p == 1 && s.found.count > 0;
+  if (k > 0 && !no_choice && !has_clear(all, &s)) {
     candidates starts = new_candidates(ws, s.z.p, REMEMBERED);
     dependent_directions(ws, &s.f, &s.z, &starts);
     try_best(ws, &s, &starts, POLISHED);
   }
-  if (!has_clear(all, &s)) {
+  if (!no_choice && !has_clear(all, &s)) {
     explore(ws, all, &s);
   }
   remember(ws, all, &s);
@@ -168,7 +171,7 @@ static double next_direction(workspace *ws, search *all, double *basis, int k) {
   s.found.count = 1;
   polish(ws, &s.z, &s.f, &s.found, FINE, &best);
   product(p, 1, s.z.p, s.axes, best.directions, basis + (ptrdiff_t)k * p);
-  const double evidence = best.merits[0];
+  const double evidence = best.merits[0] - JOINT_CHARGE * all->in_blocks;
   workspace_release(ws, mark);
   poll_interrupt();
   return evidence;
@@ -200,8 +203,8 @@ static int next_block(workspace *ws, search *all, double *basis,
   const int count = found.passed < wanted ? found.passed : wanted;
   product(p, z.p, z.p, axes, found.axes, basis + k * p);
   memcpy(evidence + k, found.evidence, sizeof(double) * (size_t)count);
-  all->after_block |= count > 0;
-  if (all->after_block) {
+  all->in_blocks += count;
+  if (all->in_blocks > 0) {
     all->memory.count = 0;
     for (int j = count; j < z.p; j++) {
       offer(&all->memory, basis + (k + j) * p, found.evidence[j]);
@@ -217,7 +220,7 @@ static bool block_is_due(workspace *ws, const search *all, int k, int clear) {
   if (clear == 0 || all->plan->d - k < MANY) {
     return false;
   }
-  const bool wide = all->y->p - k > WIDE && (k == 1 || all->after_block);
+  const bool wide = all->y->p - k > WIDE && (k == 1 || all->in_blocks > 0);
   return clear >= MANY || wide || (k == 1 && is_crowded(ws, all->y));
 }
 
@@ -272,7 +275,7 @@ static bool finds_lattice(workspace *ws, const search *all, double *basis,
 
 int grow_subspace(workspace *ws, const rows *y, const search_plan *plan,
                   double *basis, double *evidence) {
-  search all = {y, plan, new_candidates(ws, y->p, REMEMBERED), 0, false};
+  search all = {y, plan, new_candidates(ws, y->p, REMEMBERED), 0, 0};
   const int count = grow_from(ws, &all, plan->known, basis, evidence);
   int passed = 0;
   while (passed < count && evidence[passed] >= plan->cutoffs[passed]) {
