@@ -56,8 +56,9 @@
 #' The lattice that rounding leaves is not taken for signal. If the scores
 #' resolve the lattice of variables whose step is under 1.5 standard deviations,
 #' the subspace is estimated again with Gaussian noise of about half a step
-#' added to a copy of them, without random numbers. Coarser variables, such as
-#' 0/1 columns, are signal.
+#' added to a copy of them, without random numbers. Data in which most
+#' directions are plainly not Gaussian get that noise at once. Coarser
+#' variables, such as 0/1 columns, are signal.
 #'
 #' Copies of a row, as a join or a resample makes them, keep their weight in the
 #' estimate but add no evidence. Errors count a row and its \eqn{m} copies as

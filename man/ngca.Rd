@@ -141,7 +141,7 @@ gets that axis.
 \item They run from the largest negentropy (the most non-Gaussian) to the least,
 except that components which depend on each other, such as the two of a
 ring, stay side by side at the place of the largest. Two are linked if they
-share over about 0.025 nats, beyond chance; among many dependent
+share over about 0.02 nats, beyond chance; among many dependent
 components, over as much as 0.15.
 \item Each has a positive sample skewness. If that is exactly zero, the variable
 most correlated with the component is positively correlated with it.
@@ -179,8 +179,9 @@ run for two seconds reports its passes; \code{options(ngca.progress = TRUE)} or
 The lattice that rounding leaves is not taken for signal. If the scores
 resolve the lattice of variables whose step is under 1.5 standard deviations,
 the subspace is estimated again with Gaussian noise of about half a step
-added to a copy of them, without random numbers. Coarser variables, such as
-0/1 columns, are signal.
+added to a copy of them, without random numbers. Data in which most
+directions are plainly not Gaussian get that noise at once. Coarser
+variables, such as 0/1 columns, are signal.
 
 Copies of a row, as a join or a resample makes them, keep their weight in the
 estimate but add no evidence. Errors count a row and its \eqn{m} copies as
