@@ -89,9 +89,13 @@ bool discount_chance(const rows *y, double *dependence) {
   const double tail = log(50.0 * (double)(d * d));
   const double chance = DEGREES + 2 * sqrt(DEGREES * tail) + 2 * tail;
   double total = 0;
+  ptrdiff_t links = 0;
   for (ptrdiff_t i = 0; i < d * d; i++) {
     total += dependence[i] * n;
     dependence[i] *= dependence[i] * n > chance;
+    links += dependence[i] > 0;
   }
-  return total < DEGREES * (double)(d * (d - 1)) * (1.2 + 2 / (double)d);
+  /* Each link has been counted twice. */
+  return 2 * links < d &&
+         total < DEGREES * (double)(d * (d - 1)) * (1.2 + 2 / (double)d);
 }

@@ -14,7 +14,7 @@ void measure_dependence(workspace *ws, const rows *y, const double *rotation,
                         double *dependence);
 
 /* Sets to 0 what chance could explain, and returns whether the pairs look
- * independent on average. */
+ * independent on average, with few exceptions. */
 bool discount_chance(const rows *y, double *dependence);
 
 #endif
