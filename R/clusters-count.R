@@ -13,6 +13,8 @@ clear_distance <- 4.5
 # information in a row's group.
 own_scatter_weight <- 0.15
 information_weight <- 0.5
+# Beyond chance, each coordinate of a mean costs this many nats in all.
+axis_price <- 1.5
 # In standard errors.
 least_dip <- 2.5
 
@@ -22,7 +24,7 @@ least_rows_per_group <- 5L
 
 # The gain for each row that k groups fitted to one population seldom pass.
 chance_gain <- function(space, k) {
-  (k - 1) * (1.5 * ncol(space$y) + 5) / nrow(space$y)
+  (k - 1) * (1.5 * ncol(space$y) + 5) / space$size
 }
 
 # The `gain` in log likelihood over one group, with one scatter, and the
@@ -49,12 +51,13 @@ weigh_groups <- function(candidate, k) {
   own <- refit(pooling_per_axis * q)$log_likelihood - common$log_likelihood
   overlap <- common$entropy / n
   excess <- gain - chance_gain(space, k)
-  dip <- weakest_dip(space$y, common)
+  dip <- weakest_dip(space$y, common) * sqrt(space$size / n)
   list(
     k = k, gain = gain, overlap = overlap, dip = dip,
     distance = min(stats::dist(round_centres(common))),
     distinct = excess > overlap || (excess > 0 && dip > least_dip),
-    worth = excess + (own_scatter_weight * own - 1.5 * (k - 1) * q) / n +
+    worth = excess - axis_price * (k - 1) * q / space$size +
+      own_scatter_weight * own / n +
       information_weight * group_information(labels, common)
   )
 }
@@ -99,7 +102,7 @@ most_count <- function(space, counts) {
   if (!is.null(counts)) {
     return(max(counts))
   }
-  most <- max(nrow(space$y) %/% least_rows_per_group, 1L)
+  most <- max(space$size %/% least_rows_per_group, 1L)
   distinct_count(space$z, min(most, most_chosen_groups))
 }
 

@@ -11,12 +11,12 @@ pooling_per_axis <- 3
 leading_starts <- 3L
 
 find_groups <- function(search, k) {
-  n <- nrow(search$space$y)
+  n <- search$space$size
   axes <- max(k + 2L, round(n / (rows_per_axis * k)))
   space <- leading_space(search$space, axes)
   ridge <- ridge_factor * ncol(space$y) / n
   if (k == 1L) {
-    return(list(space = space, ridge = ridge, labels = rep(1L, n)))
+    return(list(space = space, ridge = ridge, labels = rep(1L, nrow(space$y))))
   }
   searched <- narrow_starts(search, k)
   starts <- c(wide_starts(search, space, k, ridge), searched)
@@ -28,8 +28,8 @@ find_groups <- function(search, k) {
 
 # The ridge and the leading components hide groups along a narrow direction.
 # Without them, real data offer tails and near identities among the variables.
-# So narrow groups need dips between them and a clear lead, or else must be
-# distinct where the wide ones are not.
+# So narrow groups need dips between them, unless the wide ones are no better
+# than chance, and a clear lead, unless the wide ones are not distinct.
 prefer_narrow <- function(narrow, wide, k) {
   if (is.null(narrow) || is.null(wide)) {
     return(is.null(wide))
@@ -39,9 +39,13 @@ prefer_narrow <- function(narrow, wide, k) {
   if (lead <= 0) {
     return(FALSE)
   }
-  weighed <- weigh_groups(narrow, k)
-  (2 * lead > chance_gain(space, k) && weighed$dip > least_dip) ||
-    (weighed$distinct && !weigh_groups(wide, k)$distinct)
+  own <- weigh_groups(narrow, k)
+  rival <- weigh_groups(wide, k)
+  if (own$dip > least_dip) {
+    2 * lead > chance_gain(space, k) || !rival$distinct
+  } else {
+    own$distinct && rival$gain < chance_gain(wide$space, k)
+  }
 }
 
 # EM with one scatter moves freely, and takes many starts to the same place.

@@ -5,6 +5,7 @@
 #   variables' standard deviations, and `values`, the components' variances;
 # * `rows`, the rows of the table that are searched, in an order that the data
 #   fix, and those rows as `z` (standardised) and `y` (whitened);
+# * `size`, their number, with copies of a row counted once;
 # * `noise`, the covariance of the blur that tied values are given;
 # * `lone`, the rows that were mended or set aside.
 
@@ -31,12 +32,19 @@ group_space <- function(table, k, threads, mend = TRUE) {
     }
   }
   space <- principal_space(x)
+  space$size <- independent_count(table_rows(table, rows), space)
   turn <- fixed_row_order(space$y)
   space$y <- space$y[turn, , drop = FALSE]
   space$z <- space$z[turn, , drop = FALSE]
   space$rows <- rows[turn]
   space$lone <- lone
   space
+}
+
+independent_count <- function(table, space) {
+  runs <- row_runs(table, space, .Call(C_row_squares, space$y))
+  copies <- find_copies(table, list(summarise_ties(runs, table, table$n)))
+  if (is.null(copies)) table$n else copies$distinct
 }
 
 check_distinct_rows <- function(x, k) {

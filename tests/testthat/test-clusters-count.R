@@ -4,7 +4,8 @@ test_that("one population is one group", {
     gaussian_rows(60, 3), gaussian_rows(400, 8), matrix(runif(800), 400),
     gaussian_rows(300, 4) / sqrt(rchisq(300, 4) / 4),
     matrix(rgamma(1500, 4), 500), matrix(rpois(600, 2), 200),
-    cbind(gaussian_rows(200, 2), rbinom(200, 1, 0.5))
+    cbind(gaussian_rows(200, 2), rbinom(200, 1, 0.5)),
+    gaussian_rows(40, 4)[rep(1:40, 5), ]
   )
   for (x in samples) expect_identical(ngca_clusters(x)$k, 1L)
   expect_false(ngca_clusters(samples[[1]], 2)$support$distinct)
