@@ -43,13 +43,14 @@ predict.ngca_clusters <- function(object, newdata = NULL, type = "scores",
   if (is.null(newdata)) {
     return(if (type == "cluster") object$cluster else object$probabilities)
   }
-  found <- row_results(object, newdata, NULL, function(table) {
+  groups <- names(object$sizes)
+  found <- row_results(object, newdata, c("label", groups), function(table) {
     assign_rows(object, table)
   })
   if (type == "cluster") {
     return(stats::setNames(as.integer(found[, 1L]), rownames(found)))
   }
-  `colnames<-`(found[, -1L, drop = FALSE], names(object$sizes))
+  found[, -1L, drop = FALSE]
 }
 
 # Each row's label, and then its posteriors.

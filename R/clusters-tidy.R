@@ -57,7 +57,7 @@ augment.ngca_clusters <- function(x, data = x[["data"]], newdata = NULL, ...) {
     cbind(
       .cluster = cluster,
       .probability = probabilities[cbind(seq_along(cluster), cluster)],
-      fitted_scores(fit, rows)
+      unclass(fitted_scores(fit, rows))
     )
   })
   rows$.cluster <- factor(rows$.cluster, seq_len(x$k))

@@ -101,6 +101,10 @@ ngca_clusters.default <- function(x, k = NULL, ...,
   threads <- check_count(threads)
   table <- open_table(x, na.action, threads)
   fit <- fit_clusters(table, counts, threads)
+  # The scores of a series keep its gaps, so the groups must too.
+  if (stats::is.ts(x) && inherits(table$na.action, "omit")) {
+    class(table$na.action) <- "exclude"
+  }
   rows <- result_row_names(table, table$na.action)
   names(fit$cluster) <- rownames(fit$probabilities) <- rows
   for (part in c("cluster", "probabilities")) {

@@ -99,9 +99,10 @@ samples.
 The choice is the distinct \eqn{k > 1} with the most support, or 1 if there
 is none. It favours the main groups over fine structure inside them, so look
 at the runners-up in \code{summary()}. The counts tried run to 10, and on while
-the support rises, with at most 30 groups and a fifth of the rows. Two equal
-groups are found once their means are about 4 standard deviations apart in a
-hundred rows, or 3 in a few thousand.
+the support rises, with at most 30 groups and a fifth of the rows. Give
+\code{k = 1:20}, say, if there may be more than 10. Two equal groups are found
+once their means are about 4 standard deviations apart in a few hundred rows,
+or 3 in a few thousand.
 }
 
 \section{Data}{
@@ -110,6 +111,7 @@ Columns must be numeric or logical, and finite or missing. Constant columns
 get zero weight, and collinear data are fitted inside their span, each with a
 message. Tied values, as in 0/1 columns or a heap of zeros, are scored as if
 they were spread over the gap beside them, so no group collapses onto them.
+Copies of rows, as from a join, add no evidence for groups.
 
 A row that lies 6 standard deviations from the rest, and alone, cannot take a
 group for itself or sway the others. If one value makes it odd, as a slipped

@@ -47,12 +47,7 @@ densities and traces.}
 }
 \description{
 Shows the rows in the plane that separates their groups best, with each
-score's densities in the margins.
-}
-\details{
-Rows that lie so far out that they would crowd all the others into a corner
-are left out, and a line under the plot counts them. Give \code{xlim} and \code{ylim}
-to see them.
+score's densities in the margins. Far rows are drawn at the edge.
 }
 \examples{
 fit <- ngca_clusters(iris[1:4], k = 3)

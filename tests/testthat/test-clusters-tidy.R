@@ -26,3 +26,14 @@ test_that("augment() follows reordered and missing rows", {
   few <- generics::augment(fit, newdata = data[c(1, 99), ])
   expect_equal(few[added], whole[c(1, 99), added])
 })
+
+test_that("a series with a gap keeps its groups beside its scores", {
+  x <- ts(faithful)
+  x[5, 1] <- NA
+  fit <- ngca_clusters(x, 2)
+  expect_identical(predict(fit, x, "cluster"), unname(fit$cluster))
+  rows <- generics::augment(fit)
+  expect_identical(as.integer(rows$.cluster), unname(fit$cluster))
+  expect_equal(rows$.fittedNG1, c(predict(fit)[, 1]))
+  expect_length(drawn_points(drawn(plot(fit)))$x, 271)
+})
