@@ -17,6 +17,8 @@ information_weight <- 0.5
 axis_price <- 1.5
 # In standard errors.
 least_dip <- 2.5
+# A search finds dips in noise too, but with a gain of under this times chance.
+dip_margin <- 1.35
 
 usual_most_groups <- 10L
 most_chosen_groups <- 30L
@@ -50,12 +52,14 @@ weigh_groups <- function(candidate, k) {
   gain <- (common$log_likelihood - one$log_likelihood) / n
   own <- refit(pooling_per_axis * q)$log_likelihood - common$log_likelihood
   overlap <- common$entropy / n
-  excess <- gain - chance_gain(space, k)
+  chance <- chance_gain(space, k)
+  excess <- gain - chance
   dip <- weakest_dip(space$y, common) * sqrt(space$size / n)
   list(
     k = k, gain = gain, overlap = overlap, dip = dip,
     distance = min(stats::dist(round_centres(common))),
-    distinct = excess > overlap || (excess > 0 && dip > least_dip),
+    distinct = excess > overlap ||
+      (gain > dip_margin * chance && dip > least_dip),
     worth = excess - axis_price * (k - 1) * q / space$size +
       own_scatter_weight * own / n +
       information_weight * group_information(labels, common)

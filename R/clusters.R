@@ -35,7 +35,8 @@
 #' the support rises, with at most 30 groups and a fifth of the rows. Give
 #' `k = 1:20`, say, if there may be more than 10. Two equal groups are found
 #' once their means are about 4 standard deviations apart in a few hundred rows,
-#' or 3 in a few thousand.
+#' or 3 in a few thousand. A group with under 2% of the rows is seldom chosen:
+#' give `k`, or see [ngca_outliers()].
 #'
 #' @section Data:
 #' Columns must be numeric or logical, and finite or missing. Constant columns

@@ -109,25 +109,29 @@ print_means <- function(results, measures, by) {
   print(stats::aggregate(results[measures], results[by], mean, na.rm = TRUE))
 }
 
-# A peer that fails or runs past this many seconds gives NULL.
-peer_limit <- 20
-limited <- function(code) {
-  on.exit(setTimeLimit())
-  setTimeLimit(peer_limit)
-  tryCatch(code, error = function(e) NULL)
+# NULL if `code` fails or runs past the limit. Only a child process can be
+# stopped inside compiled code.
+limited <- function(code, seconds = 20) {
+  job <- parallel::mcparallel(tryCatch(code, error = function(e) NULL))
+  result <- parallel::mccollect(job, wait = FALSE, timeout = seconds)
+  if (is.null(result)) {
+    tools::pskill(job$pid, tools::SIGKILL)
+    suppressWarnings(parallel::mccollect(job))
+  }
+  result[[1L]]
 }
 
 # Mclust() looks for its own functions where it is called from.
 fit_mclust <- function(x, k = 1:9) {
   fit <- quote(Mclust(x, k, verbose = FALSE))
-  limited(eval(fit, list(x = x, k = k), asNamespace("mclust")))
+  eval(fit, list(x = x, k = k), asNamespace("mclust"))
 }
 
 peer_results <- function(x, group, k) {
   set.seed(1)
   components <- stats::prcomp(x, scale. = TRUE)$x
   leading <- components[, seq_len(min(k - 1L, ncol(x)))]
-  whole <- fit_mclust(x, k)
+  whole <- limited(fit_mclust(x, k))
   plane <- if (!is.null(whole)) limited(mclust::MclustDR(whole)$dir)
   rand <- function(labels) {
     if (is.null(labels)) NA else adjusted_rand(labels, group)
@@ -136,7 +140,8 @@ peer_results <- function(x, group, k) {
     peer = c("kmeans", "pca_mclust", "mclust"),
     rand = c(
       rand(stats::kmeans(scale(x), k, 50L, 20L)$cluster),
-      rand(fit_mclust(leading, k)$classification), rand(whole$classification)
+      rand(limited(fit_mclust(leading, k))$classification),
+      rand(whole$classification)
     ),
     picture = c(
       NA, picture_accuracy(components, group),
@@ -207,7 +212,7 @@ parts <- list(
     print_means(results, c("rand", "picture"), c("peer", "family"))
   },
   single = function() {
-    sizes <- rbind(c(30, 3), c(100, 2), c(100, 10), c(500, 20), c(5000, 5))
+    sizes <- cbind(c(30, 100, 100, 200, 500, 5000), c(3, 2, 10, 15, 20, 3))
     results <- stack(names(populations), function(law) {
       stack(asplit(sizes, 1L), function(size) {
         one <- vapply(1:20, function(run) {
@@ -224,7 +229,7 @@ parts <- list(
   narrow = function() {
     results <- stack(c("random", "narrow", "extreme"), function(mixing) {
       stack(2:3, function(k) {
-        runs <- stack(1:3, function(run) {
+        runs <- stack(1:2, function(run) {
           set.seed(run)
           case <- narrow_case(k, mixing)
           own <- own_results(case$x, case$group, k)
@@ -260,15 +265,21 @@ parts <- list(
     save_results(results, "groups-mistyped", timed = FALSE)
     print_means(results, c("agreement", "same_k"), "family")
   },
-  # A run of Mclust() that is cut short counts for the time that it had.
+  # A run of Mclust() that is stopped after 15 seconds counts as 5, to allow for
+  # a busy machine, so the ratios are lower bounds.
   speed = function() {
+    loadNamespace("mclust")
+    peer <- function(...) {
+      seconds <- limited(cpu_seconds(function() fit_mclust(...)), 15)
+      if (is.null(seconds)) 5 else seconds
+    }
+    clusters(iris[1:4])
     results <- over_sets(which = "main", function(x, group, k) {
-      t(vapply(list(
-        given = function() clusters(x, k),
-        mclust_given = function() fit_mclust(x, k),
-        chosen = function() clusters(x),
-        mclust_chosen = function() fit_mclust(x)
-      ), cpu_seconds, 0))
+      data.frame(
+        given = cpu_seconds(function() clusters(x, k)),
+        mclust_given = peer(x, k),
+        chosen = cpu_seconds(function() clusters(x)), mclust_chosen = peer(x)
+      )
     })
     save_results(results, "groups-speed")
     print(with(results, exp(colMeans(log(
