@@ -102,7 +102,8 @@ at the runners-up in \code{summary()}. The counts tried run to 10, and on while
 the support rises, with at most 30 groups and a fifth of the rows. Give
 \code{k = 1:20}, say, if there may be more than 10. Two equal groups are found
 once their means are about 4 standard deviations apart in a few hundred rows,
-or 3 in a few thousand.
+or 3 in a few thousand. A group with under 2\% of the rows is seldom chosen:
+give \code{k}, or see \code{\link[=ngca_outliers]{ngca_outliers()}}.
 }
 
 \section{Data}{
