@@ -8,7 +8,7 @@
 # bench/group-peers.csv, the peers' results on them. Every set is read from the
 # CRAN package named, which has its source and credit; labels are for scoring
 # only. The method was developed on the "main" and "more" sets, and not on those
-# "held back". The peers need mclust.
+# "held back". The peers need mclust; NA means that one failed or ran too long.
 source("inst/bench/common.R")
 options(ngca.threads = 1L)
 

@@ -40,3 +40,12 @@ test_that("a saved fit without its data still predicts", {
   small$format_version <- 99L
   expect_error(predict(small, iris), "later version")
 })
+
+test_that("a fit that 0.2.0 saved gives the same answers", {
+  saved <- readRDS(test_path("fixtures", "clusters-format-2.rds"))
+  expect_equal(predict(saved$fit, head(faithful)), saved$scores)
+  expect_equal(
+    predict(saved$fit, faithful, "probability"), saved$fit$probabilities
+  )
+  expect_output(print(summary(saved$fit)), "2 groups")
+})
