@@ -82,9 +82,8 @@ differs_by_lag <- function(y, near, far) {
   root <- positive_power(cross_product(short) + spread, -0.5)
   axes <- root %*% eigen(root %*% spread %*% root, symmetric = TRUE)$vectors
   size <- function(steps) {
-    apply(abs(product(steps, axes)), 2L, function(x) {
-      mean(pmin(x, upper_limit(x, 0.1))) + 1e-6 / sqrt(length(x))
-    })
+    .Call(C_winsorised_sizes, product(steps, axes), 0.1) +
+      1e-6 / sqrt(nrow(steps))
   }
   ratios <- 2 * log(size(long) / size(short))
   noise <- sqrt(ncol(y) / nrow(y))

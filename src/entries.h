@@ -24,6 +24,7 @@ ENTRY(moment_sums, 5, SEXP data, SEXP center, SEXP map, SEXP radial,
       SEXP threads)
 ENTRY(cross_rows, 6, SEXP data, SEXP center, SEXP h, SEXP groups, SEXP count,
       SEXP threads)
+ENTRY(winsorised_sizes, 2, SEXP x, SEXP share)
 ENTRY(row_squares, 1, SEXP u)
 ENTRY(leading_eigen, 2, SEXP a, SEXP count)
 

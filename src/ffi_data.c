@@ -1,5 +1,6 @@
 #include "ffi_table.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "core/linalg.h"
@@ -81,6 +82,29 @@ SEXP ffi_moment_sums(SEXP data, SEXP center, SEXP map, SEXP radial,
               new_matrix_in(result, 1, to.width, to.width + 1));
   UNPROTECT(1);
   return result;
+}
+
+/* Each column's mean absolute value, with the largest `share` cut down. */
+SEXP ffi_winsorised_sizes(SEXP x, SEXP share) {
+  workspace ws = workspace_open(1);
+  const int n = Rf_nrows(x);
+  const int kept = (int)ceil(n * (1 - Rf_asReal(share)));
+  double *sizes = TAKE(&ws, double, n);
+  SEXP means = PROTECT(Rf_allocVector(REALSXP, Rf_ncols(x)));
+  for (R_xlen_t j = 0; j < XLENGTH(means); j++) {
+    const double *column = REAL_RO(x) + j * n;
+    for (int i = 0; i < n; i++) {
+      sizes[i] = fabs(column[i]);
+    }
+    rPsort(sizes, n, kept - 1);
+    double sum = (n - kept) * sizes[kept - 1];
+    for (int i = 0; i < kept; i++) {
+      sum += sizes[i];
+    }
+    REAL(means)[j] = sum / n;
+  }
+  UNPROTECT(1);
+  return means;
 }
 
 SEXP ffi_row_squares(SEXP u) {

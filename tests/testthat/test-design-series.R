@@ -94,3 +94,10 @@ test_that("a series never stops a fit, and exact tests name the way out", {
   expect_error(ngca_region(fit, type = "exact"), "serial = FALSE")
   expect_s3_class(ngca_test(x, c(1, 0, 0), serial = FALSE), "htest")
 })
+
+test_that("winsorised sizes cut down the largest tenth", {
+  set.seed(1)
+  x <- matrix(rt(303, 2), ncol = 3)
+  expected <- apply(abs(x), 2L, function(v) mean(pmin(v, sort(v)[[91L]])))
+  expect_equal(.Call(C_winsorised_sizes, x, 0.1), expected)
+})
