@@ -92,9 +92,9 @@ SEXP ffi_winsorised_sizes(SEXP x, SEXP share) {
   double *sizes = TAKE(&ws, double, n);
   SEXP means = PROTECT(Rf_allocVector(REALSXP, Rf_ncols(x)));
   for (R_xlen_t j = 0; j < XLENGTH(means); j++) {
-    const double *column = REAL_RO(x) + j * n;
+    const double *values = REAL_RO(x) + j * n;
     for (int i = 0; i < n; i++) {
-      sizes[i] = fabs(column[i]);
+      sizes[i] = fabs(values[i]);
     }
     rPsort(sizes, n, kept - 1);
     double sum = (n - kept) * sizes[kept - 1];
