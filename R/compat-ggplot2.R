@@ -291,7 +291,17 @@ gg_intervals <- function(shapes) {
   ggplot2::ggplot(intervals, ggplot2::aes(.data$x, .data$term)) +
     ggplot2::geom_vline(xintercept = 0, linetype = 2L) +
     ggplot2::geom_pointrange(ggplot2::aes(xmin = .data$from, xmax = .data$to)) +
+    gg_rivals(shapes, data.frame(x = c(shapes$rivals), term = terms)) +
     ggplot2::labs(x = coefficient_label(shapes$tips, 1L), y = NULL)
+}
+
+gg_rivals <- function(shapes, points) {
+  if (!is.null(shapes$note)) {
+    list(
+      ggplot2::geom_point(data = points, shape = 1L),
+      ggplot2::labs(caption = shapes$note)
+    )
+  }
 }
 
 gg_ellipses <- function(shapes) {
@@ -308,6 +318,7 @@ gg_ellipses <- function(shapes) {
     ) +
     ggplot2::geom_segment(ggplot2::aes(xend = 0, yend = 0)) +
     ggplot2::geom_text(ggplot2::aes(label = .data$term), colour = "grey10") +
+    gg_rivals(shapes, located(shapes$rivals, terms)) +
     gg_colours(list(col = group_colours(length(terms)))) +
     ggplot2::coord_equal() +
     ggplot2::labs(

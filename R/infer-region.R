@@ -17,9 +17,10 @@
 #' chi-squared. For methods `"efficient"` and `"chf"`.} \item{`"bootstrap"`}{The
 #' same shape from refits on resampled rows, and a size that holds `level` of
 #' them; see [vcov.ngca()]. For any method.} \item{`"auto"`}{`"exact"` if the
-#' fit holds its rows, has at most 10,000, and the rest is not clearly at odds
-#' with the model (at the 0.5% level). Otherwise `"wald"`, or `"bootstrap"` for
-#' the other methods.} } A series, subjects or weights get one of the last two
+#' fit holds its rows, has at most 10,000 of them and 250,000 cells, and the
+#' rest is not clearly at odds with the model (at the 0.5% level). Otherwise
+#' `"wald"`, or `"bootstrap"` for the other methods, joined with any rivals.} }
+#' A series, subjects or weights get one of the last two
 #' types; see [ngca-design]. All types take `d` as given. The last two also
 #' assume finite fourth moments and a search that found the signal.
 #'
@@ -27,6 +28,35 @@
 #' whitened coordinates: its cosine is the least canonical correlation of the
 #' two sets of scores. For an exact region it is found along a few rays, and so
 #' is approximate; `in_region()` runs the test itself.
+#'
+#' @section Rivals:
+#' If `d` was given and the rest is not Gaussian, the fit is one peak of the
+#' evidence among several, and a slightly different sample may choose another.
+#' A rival is a peak more than 26 degrees from the fit that the search reaches
+#' without a twelfth of the rows, or one that trades a component for a direction
+#' of the rest and ties with the fit. Printing a fit or its summary mentions
+#' them, and [summary.ngca()]'s tests allow for them.
+#'
+#' A subspace ties with a peak if it keeps a third of the peak's negentropy, and
+#' its evidence falls short by at most
+#' \deqn{z s + w \chi^2 / 2.}
+#' Here \eqn{s} is the standard error of the shortfall, from the rows' log
+#' likelihood ratios. \eqn{z} is the two-sided normal quantile and \eqn{\chi^2}
+#' the quantile on \eqn{d q} degrees of freedom, at `level`. \eqn{w} is the
+#' ratio of the fit's variance to the model's, kept between 1 and 4.
+#'
+#' The default region is then a union. Besides the ellipsoid, it holds every
+#' subspace that has the fit's evidence, or ties with the strongest peak, or
+#' with a peak within 45 degrees. It errs on the wide side, and its largest
+#' angle is a lower bound. Name a `type` or a `covariance` to get the ellipsoid
+#' alone.
+#'
+#' Rivals are judged by the default method's evidence, on the fit's subsample of
+#' up to 4,000 rows, with no random numbers. At most four are listed, and fewer
+#' searches are made in larger data, so the list can be incomplete;
+#' [ngca_stability()] is the thorough check. With over 16,000 rows, the
+#' ellipsoid alone decides within 26 degrees of the fit. None are sought past
+#' 200 variables, or if the subsample lacks the few rows that make a component.
 #'
 #' @param fit A fit from [ngca()].
 #' @param level The confidence level.
@@ -39,18 +69,23 @@
 #'   subspace of another dimension is not in the region.
 #' @param ... Not used.
 #' @return `ngca_region()`: a list of class `ngca_region`, with its `type`,
-#'   `level` and largest `angle` in radians (`NA` if it is empty).
+#'   `level` and largest `angle` in radians (`NA` if it is empty). Where they
+#'   were sought, `rivals` lists the rivals' coefficients.
 #'   `in_region()`: `TRUE` or `FALSE`.
 #' @references
 #' Bean, D. (2014). *Non-Gaussian Component Analysis*. PhD thesis, University
 #' of California, Berkeley. Section 2.3.
-#' @seealso [plot.ngca_region()]
+#' @seealso [plot.ngca_region()], [ngca_stability()]
 #' @examples
 #' sim <- ngca_sim("clusters", n = 500, p = 5)
 #' region <- ngca_region(ngca(sim$x, d = 2))
 #' region
 #' in_region(region, sim$basis)
 #' in_region(region, prcomp(sim$x)$rotation[, 1:2])
+#'
+#' # Two equal sources, and room for one.
+#' x <- cbind(a = rexp(500), b = rexp(500), c = rnorm(500))
+#' ngca_region(ngca(x, d = 1))
 #' @export
 ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
                         replicates = 200L) {
@@ -58,18 +93,18 @@ ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
   level <- check_level(level)
   type <- check_choice(type, c("auto", "exact", "wald", "bootstrap"))
   covariance <- check_choice(covariance, setdiff(covariance_types, "bootstrap"))
-  if (type == "auto") {
-    type <- if (covariance == "auto") default_region_type(fit) else "wald"
-  }
+  default <- type == "auto" && covariance == "auto"
+  if (type == "auto") type <- if (default) default_region_type(fit) else "wald"
   parts <- if (is_certain(fit)) {
     list(centre = fit$basis, angle = 0)
   } else if (type == "exact") {
-    exact_region(fit, level)
-  } else if (type == "bootstrap") {
-    ellipsoid_region(fit, tilt_errors(fit, type, replicates), level)
+    exact_region(fit, level, tenable = default)
   } else {
-    model_covariance(fit) # Refuses a method that has no theory.
-    ellipsoid_region(fit, tilt_errors(fit, covariance, replicates), level)
+    if (type == "wald") model_covariance(fit) # Refuses a method without theory.
+    errors <- if (type == "wald") covariance else type
+    errors <- tilt_errors(fit, errors, replicates)
+    ellipsoid <- ellipsoid_region(fit, errors, level)
+    if (default) with_rivals(ellipsoid, fit, errors, level) else ellipsoid
   }
   fit[c("data", "call", "terms", "sampling")] <- NULL
   structure(
@@ -80,9 +115,13 @@ ngca_region <- function(fit, level = 0.95, type = "auto", covariance = "auto",
 
 most_exact_rows <- 10000L
 
+# With more cells, the search of the rest takes longer than the fit.
+most_exact_cells <- 2.5e5
+
 default_region_type <- function(fit) {
   exact <- all(
     is.null(fit$design), holds_all_rows(fit), fit$n_distinct <= most_exact_rows,
+    as.double(fit$n_distinct) * fit$rank <= most_exact_cells,
     fit$n_distinct - sum(fit$adjustment$rank) >= exact_rows_needed(fit$basis)
   )
   if (exact && (is_certain(fit) || model_is_tenable(fit))) {
@@ -97,10 +136,34 @@ holds_all_rows <- function(fit) !is.null(fit[["data"]]) || sample_is_whole(fit)
 # subspace gets a second chance.
 model_is_tenable <- function(fit) {
   y <- all_rows(fit)
-  passes <- function(basis) {
-    overall_p(-departures(y, basis, fit$control$threads)) > 0.005
-  }
+  passes <- function(basis) is_gaussian_rest(y, basis, fit$control$threads)
   passes(fit$basis) || passes(refit_rows(fit, y, default = TRUE)$basis)
+}
+
+# The level at which the default region gives up a Gaussian rest.
+tenable_level <- 0.005
+
+# The quick checks share the level with the `search`, and can spare it.
+is_gaussian_rest <- function(y, basis, threads, search = TRUE) {
+  checks <- rest_checks(y, basis)
+  passes <- function(missed) overall_p(c(checks, missed)) > tenable_level
+  passes(0) &&
+    (!search || passes(missed_signal(product(y, complement(basis)), threads)))
+}
+
+# Adds the `contest` that decides on subspaces outside the ellipsoid, and the
+# coefficients of the `rivals`.
+with_rivals <- function(region, fit, errors, level) {
+  contest <- find_rivals(fit, level)
+  if (is.null(contest)) {
+    return(region)
+  }
+  contest$widening <- min(error_widening(fit, errors), most_widening)
+  region$angle <- max(region$angle, rival_angles(contest))
+  rivals <- lapply(rivals_of(contest), function(rival) {
+    `dimnames<-`(fit$whitener %*% rival$basis, dimnames(fit$coefficients))
+  })
+  c(region, list(contest = contest, rivals = rivals))
 }
 
 # A region's ellipsoid is the tilts B from its `centre` for which
@@ -160,16 +223,17 @@ bootstrap_shape <- function(errors, level) {
   sizes <- unlist(lapply(folds, function(fold) {
     others <- tilts[-fold, , drop = FALSE]
     shape <- kronecker_shape(bootstrap_moments(others, d), nrow(others))
-    apply(tilts[fold, , drop = FALSE], 1L, ellipsoid_size, shape)
+    ellipsoid_size(t(tilts[fold, , drop = FALSE]), shape)
   }))
   shape <- kronecker_shape(errors, nrow(tilts))
   shape$within <- shape$within * stats::quantile(sizes, level, FALSE, FALSE, 6L)
   shape
 }
 
-ellipsoid_size <- function(tilt, shape) {
-  tilt <- matrix(tilt, nrow(shape$across))
-  sum(solve(shape$across, tilt) * (tilt %*% positive_power(shape$within, -1)))
+# For a tilt, or for several as columns of vec(B).
+ellipsoid_size <- function(tilts, shape) {
+  tilts <- matrix(tilts, nrow(shape$across) * nrow(shape$within))
+  .Call(C_ellipsoid_sizes, tilts, shape$across, shape$within)
 }
 
 #' @rdname ngca_region
@@ -187,7 +251,7 @@ in_region <- function(region, basis) {
     )
     return(FALSE)
   }
-  is_estimate <- max(0, principal_angles(fit$basis, basis)) < 1e-7
+  is_estimate <- largest_angle(fit$basis, basis) < 1e-7
   (is_estimate && !is.na(region$angle)) || region_holds(region, basis)
 }
 
@@ -197,7 +261,8 @@ region_holds <- function(region, basis) {
       region$rows, basis, region$level, region$fit$control$threads
     ))
   }
-  ellipsoid_size(tilt_between(region$centre, basis), region) <= 1
+  ellipsoid_size(tilt_between(region$centre, basis), region) <= 1 ||
+    !is.null(region$contest) && contest_holds(region$contest, basis)
 }
 
 #' @rdname ngca_region
@@ -214,6 +279,13 @@ print.ngca_region <- function(x, ...) {
       }
     ),
     describe_angle(x),
+    if (!is.null(x$contest)) {
+      paste(
+        "The rest is not Gaussian, so the region also holds any subspace whose",
+        "evidence is not clearly less than the estimate's."
+      )
+    },
+    describe_rivals(x$contest),
     if (isFALSE(x$accepts_estimate)) {
       "The exact test is sharper than this estimate, and would reject it."
     }
@@ -230,7 +302,10 @@ describe_angle <- function(region) {
   }
   paste0(
     "Largest angle to the estimate: ", if (!is.null(region$rows)) "about ",
+    if (!is.null(region$contest) && region$angle < pi / 2) "at least ",
     signif(region$angle * 180 / pi, 3L), " degrees",
-    if (region$angle > 1.5) "; the data do not determine the subspace"
+    if (region$angle > 1.5 && length(region$rivals) == 0L) {
+      "; the data do not determine the subspace"
+    }
   )
 }

@@ -16,17 +16,20 @@ polar_factor <- function(x) {
   tcrossprod(parts$u, parts$v)
 }
 
+# The axes of the span of `basis` that are nearest to those of `other`.
+facing <- function(basis, other) basis %*% polar_factor(crossprod(basis, other))
+
 tilt_between <- function(basis, other) {
-  inner <- svd(crossprod(basis, other))
-  outside <- crossprod(complement(basis), other %*% inner$v)
-  sine <- sqrt(colSums(outside^2))
-  stretch <- ifelse(sine > 0, atan2(sine, inner$d) / sine, 1)
-  outside %*% (stretch * t(inner$u))
+  stopifnot(identical(dim(basis), dim(other)))
+  .Call(C_tilt_between, basis, complement(basis), other)
 }
 
 # The inverse of tilt_between(). The axes stay as near to the old as they can.
 apply_tilt <- function(basis, tilt) {
-  parts <- svd(complement(basis) %*% tilt)
-  basis + (basis %*% parts$v) %*% ((cos(parts$d) - 1) * t(parts$v)) +
-    parts$u %*% (sin(parts$d) * t(parts$v))
+  stopifnot(length(tilt) == tilt_df(basis))
+  .Call(C_apply_tilt, basis, complement(basis), as.double(tilt))
 }
+
+tilt_df <- function(basis) ncol(basis) * (nrow(basis) - ncol(basis))
+
+largest_angle <- function(a, b) max(0, principal_angles(a, b))

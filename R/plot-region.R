@@ -6,7 +6,8 @@
 #' variable's coefficients take over the region, so the ellipses hold together
 #' at the region's level. One that leaves out the origin marks a variable that
 #' plays a part. For an exact region they come from the ellipsoid that
-#' approximates it.
+#' approximates it. If the fit has rivals, the ellipses are for the fit's own
+#' peak, and open circles mark each variable's coefficients in the rivals.
 #'
 #' With three variables, the `"sphere"` view draws the region on the sphere of
 #' directions of the standardised variables, and magnified beside it. The
@@ -50,7 +51,8 @@ check_drawable <- function(region) {
 
 # `tips`: the standardised coefficients, a named row for each variable.
 # `outlines`: for each, a matrix of points round its ellipse, or with one
-# component the two ends of its interval.
+# component the two ends of its interval. `rivals`: the tips in each rival, one
+# set below another, and `note` says what they are.
 region_ellipses <- function(region, components = NULL, top = 12L) {
   fit <- current_fit(region$fit)
   check_drawable(region)
@@ -73,7 +75,26 @@ region_ellipses <- function(region, components = NULL, top = 12L) {
   outlines <- lapply(seq_along(shown), function(j) {
     reach[[j]] * unit + rep(centres[j, ], each = nrow(unit))
   })
-  list(tips = tips, outlines = outlines)
+  rivals <- lapply(rivals_of(region$contest), function(rival) {
+    loadings %*% rival$basis[, components, drop = FALSE]
+  })
+  list(
+    tips = tips, outlines = outlines, note = rivals_note(region),
+    rivals = do.call(rbind, c(list(tips[0L, , drop = FALSE]), rivals))
+  )
+}
+
+rivals_note <- function(region) {
+  count <- length(region$rivals)
+  if (count > 0L) {
+    paste("Open circles:", counted(count, "rival subspace"), "in the region")
+  }
+}
+
+draw_note <- function(note, line = 3.8) {
+  if (!is.null(note)) {
+    graphics::mtext(note, 1L, line, cex = 0.85 * graphics::par("cex"))
+  }
 }
 
 standardised_whitener <- function(fit) {
@@ -86,9 +107,14 @@ coefficient_label <- function(tips, k) {
   paste(arrow_labels[["coefficients"]], colnames(tips)[[k]])
 }
 
-plot_intervals <- function(shapes, ...) {
+plot_intervals <- function(shapes, xlim = range(0, tips, ends, shapes$rivals),
+                           ...) {
+  tips <- shapes$tips
   ends <- do.call(cbind, shapes$outlines)
-  plot_weights(shapes$tips, arrow_labels[["coefficients"]], ends, ...)
+  plot_weights(tips, arrow_labels[["coefficients"]], ends, xlim, ...)
+  heights <- rep_len(order(order(tips)), length(shapes$rivals))
+  graphics::points(c(shapes$rivals), heights)
+  draw_note(shapes$note)
 }
 
 draw_outline <- function(points, col = group_colours(1L)) {
@@ -101,7 +127,7 @@ draw_outline <- function(points, col = group_colours(1L)) {
 plot_ellipses <- function(shapes, xlab = coefficient_label(shapes$tips, 1L),
                           ylab = coefficient_label(shapes$tips, 2L), ...) {
   tips <- shapes$tips
-  extent <- rbind(0, tips, do.call(rbind, shapes$outlines))
+  extent <- rbind(0, tips, shapes$rivals, do.call(rbind, shapes$outlines))
   limits <- apply(extent, 2L, grDevices::extendrange, f = 0.1)
   graphics::plot.new()
   frame <- open_frame(limits[, 1L], limits[, 2L], equal = TRUE)
@@ -111,6 +137,8 @@ plot_ellipses <- function(shapes, xlab = coefficient_label(shapes$tips, 1L),
   Map(draw_outline, shapes$outlines, colours)
   graphics::segments(0, 0, tips[, 1L], tips[, 2L], col = colours)
   graphics::points(tips, pch = 16L, cex = 0.6, col = colours)
+  graphics::points(shapes$rivals, col = colours)
   draw_labels(tips, rownames(tips), frame)
+  draw_note(shapes$note)
   label_frame(frame, xlab, ylab, ...)
 }

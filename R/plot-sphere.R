@@ -50,8 +50,13 @@ plot_sphere <- function(region, main = NULL, ...) {
   camera <- camera_facing(estimate + 0.4 * ifelse(estimate < 0, -1, 1))
   draw_globe(camera, variable_labels(fit))
   draw_estimate(outline %*% camera[, 1:2], estimate %*% camera[, 1:2])
+  for (rival in rivals_of(region$contest)) {
+    seen <- subspace_direction(fit, rival$basis) %*% camera
+    graphics::points(seen[, 1:2, drop = FALSE] * sign(seen[, 3L]), col = 2L)
+  }
   what <- c("Direction of the coefficients", "Normal of the fitted plane")
   graphics::mtext(what[[fit$d]], 1L, 2, cex = graphics::par("cex"))
+  draw_note(rivals_note(region), 0.8)
   graphics::par(mar = c(3.5, 3.8, 1, 1))
   plot_close_up(outline %*% camera_facing(estimate))
   graphics::title(main, outer = TRUE, ...)

@@ -98,7 +98,7 @@ describe_size <- function(fit) {
 }
 
 # What a reader must know before trusting the fit, a sentence each.
-fit_notes <- function(fit) {
+fit_notes <- function(fit, contest = find_rivals(fit)) {
   c(
     if (fit$n_omitted > 0L) {
       paste(counted(fit$n_omitted, "row"), "left out for missing values.")
@@ -122,7 +122,8 @@ fit_notes <- function(fit) {
     },
     describe_selection(fit),
     describe_support(fit),
-    describe_lone_rows(fit)
+    describe_lone_rows(fit),
+    describe_rivals(contest)
   )
 }
 

@@ -11,6 +11,8 @@
 #' the coefficients. It does not depend on the axes inside the subspace:
 #' \eqn{W_j \, \mathrm{cov}(W_j)^{-1} W_j^T} is compared with chi-squared on
 #' \eqn{d} degrees of freedom. The p-values are not adjusted for one another.
+#' If the fit has rivals (see [ngca_region()]), each variable gets its weakest
+#' result among the fit and them. The standard errors are the fit's alone.
 #'
 #' By default the covariance is the model's if the discarded part looks Gaussian
 #' and independent of the signal, and the sandwich if not; no random numbers are
@@ -77,8 +79,9 @@ summary.ngca <- function(object, type = "auto", replicates = 200L, ...) {
   check_no_dots(...)
   object <- current_fit(object)
   type <- check_choice(type, covariance_types)
+  contest <- find_rivals(object)
   result <- list(
-    heading = fit_heading(object), notes = fit_notes(object),
+    heading = fit_heading(object), notes = fit_notes(object, contest),
     components = component_table(object),
     model = if (!is.null(object$score)) describe_score(object$score),
     coefficients = object$coefficients
@@ -88,11 +91,12 @@ summary.ngca <- function(object, type = "auto", replicates = 200L, ...) {
     errors <- tilt_errors(inference_fit(object), type, replicates)
     result <- c(result, errors[c("type", "rest_p")], list(
       std_errors = standard_errors(object, errors),
-      variables = variable_tests(object, errors)
+      variables = tests_with_rivals(object, errors, contest)
     ))
   }
   result$errors_note <-
     if (is.null(lacking)) describe_errors(errors, object) else lacking
+  if (is.null(lacking)) result$rivals_note <- describe_rival_tests(contest)
   structure(result, class = "summary.ngca")
 }
 
@@ -184,7 +188,7 @@ print.summary.ngca <- function(x, digits = 3L, top = 20L, components = NULL,
     )
     paragraphs(
       if (length(more) > 0L) paste("... and", paste(more, collapse = " and ")),
-      "", x$errors_note
+      "", x$errors_note, x$rivals_note
     )
   }
   invisible(x)

@@ -39,7 +39,8 @@ subspace of another dimension is not in the region.}
 }
 \value{
 \code{ngca_region()}: a list of class \code{ngca_region}, with its \code{type},
-\code{level} and largest \code{angle} in radians (\code{NA} if it is empty).
+\code{level} and largest \code{angle} in radians (\code{NA} if it is empty). Where they
+were sought, \code{rivals} lists the rivals' coefficients.
 \code{in_region()}: \code{TRUE} or \code{FALSE}.
 }
 \description{
@@ -61,9 +62,10 @@ a Kronecker approximation to that, and its size from the matching scaled
 chi-squared. For methods \code{"efficient"} and \code{"chf"}.} \item{\code{"bootstrap"}}{The
 same shape from refits on resampled rows, and a size that holds \code{level} of
 them; see \code{\link[=vcov.ngca]{vcov.ngca()}}. For any method.} \item{\code{"auto"}}{\code{"exact"} if the
-fit holds its rows, has at most 10,000, and the rest is not clearly at odds
-with the model (at the 0.5\% level). Otherwise \code{"wald"}, or \code{"bootstrap"} for
-the other methods.} } A series, subjects or weights get one of the last two
+fit holds its rows, has at most 10,000 of them and 250,000 cells, and the
+rest is not clearly at odds with the model (at the 0.5\% level). Otherwise
+\code{"wald"}, or \code{"bootstrap"} for the other methods, joined with any rivals.} }
+A series, subjects or weights get one of the last two
 types; see \link{ngca-design}. All types take \code{d} as given. The last two also
 assume finite fourth moments and a search that found the signal.
 
@@ -72,17 +74,52 @@ whitened coordinates: its cosine is the least canonical correlation of the
 two sets of scores. For an exact region it is found along a few rays, and so
 is approximate; \code{in_region()} runs the test itself.
 }
+\section{Rivals}{
+
+If \code{d} was given and the rest is not Gaussian, the fit is one peak of the
+evidence among several, and a slightly different sample may choose another.
+A rival is a peak more than 26 degrees from the fit that the search reaches
+without a twelfth of the rows, or one that trades a component for a direction
+of the rest and ties with the fit. Printing a fit or its summary mentions
+them, and \code{\link[=summary.ngca]{summary.ngca()}}'s tests allow for them.
+
+A subspace ties with a peak if it keeps a third of the peak's negentropy, and
+its evidence falls short by at most
+\deqn{z s + w \chi^2 / 2.}
+Here \eqn{s} is the standard error of the shortfall, from the rows' log
+likelihood ratios. \eqn{z} is the two-sided normal quantile and \eqn{\chi^2}
+the quantile on \eqn{d q} degrees of freedom, at \code{level}. \eqn{w} is the
+ratio of the fit's variance to the model's, kept between 1 and 4.
+
+The default region is then a union. Besides the ellipsoid, it holds every
+subspace that has the fit's evidence, or ties with the strongest peak, or
+with a peak within 45 degrees. It errs on the wide side, and its largest
+angle is a lower bound. Name a \code{type} or a \code{covariance} to get the ellipsoid
+alone.
+
+Rivals are judged by the default method's evidence, on the fit's subsample of
+up to 4,000 rows, with no random numbers. At most four are listed, and fewer
+searches are made in larger data, so the list can be incomplete;
+\code{\link[=ngca_stability]{ngca_stability()}} is the thorough check. With over 16,000 rows, the
+ellipsoid alone decides within 26 degrees of the fit. None are sought past
+200 variables, or if the subsample lacks the few rows that make a component.
+}
+
 \examples{
 sim <- ngca_sim("clusters", n = 500, p = 5)
 region <- ngca_region(ngca(sim$x, d = 2))
 region
 in_region(region, sim$basis)
 in_region(region, prcomp(sim$x)$rotation[, 1:2])
+
+# Two equal sources, and room for one.
+x <- cbind(a = rexp(500), b = rexp(500), c = rnorm(500))
+ngca_region(ngca(x, d = 1))
 }
 \references{
 Bean, D. (2014). \emph{Non-Gaussian Component Analysis}. PhD thesis, University
 of California, Berkeley. Section 2.3.
 }
 \seealso{
-\code{\link[=plot.ngca_region]{plot.ngca_region()}}
+\code{\link[=plot.ngca_region]{plot.ngca_region()}}, \code{\link[=ngca_stability]{ngca_stability()}}
 }

@@ -28,7 +28,8 @@ interval, for one component). An ellipse holds every value that the
 variable's coefficients take over the region, so the ellipses hold together
 at the region's level. One that leaves out the origin marks a variable that
 plays a part. For an exact region they come from the ellipsoid that
-approximates it.
+approximates it. If the fit has rivals, the ellipses are for the fit's own
+peak, and open circles mark each variable's coefficients in the rivals.
 }
 \details{
 With three variables, the \code{"sphere"} view draws the region on the sphere of

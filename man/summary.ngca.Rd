@@ -47,6 +47,8 @@ The test for variable \eqn{j} is of \eqn{W_j = 0}, for its row \eqn{W_j} of
 the coefficients. It does not depend on the axes inside the subspace:
 \eqn{W_j \, \mathrm{cov}(W_j)^{-1} W_j^T} is compared with chi-squared on
 \eqn{d} degrees of freedom. The p-values are not adjusted for one another.
+If the fit has rivals (see \code{\link[=ngca_region]{ngca_region()}}), each variable gets its weakest
+result among the fit and them. The standard errors are the fit's alone.
 
 By default the covariance is the model's if the discarded part looks Gaussian
 and independent of the signal, and the sandwich if not; no random numbers are

@@ -60,6 +60,13 @@ ENTRY(squared_lengths, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
 ENTRY(best_splits, 4, SEXP y, SEXP starts, SEXP noise, SEXP limit)
 ENTRY(blame_variables, 4, SEXP y, SEXP effects, SEXP ordinary, SEXP threads)
 
+/* ffi_region.c */
+ENTRY(tilt_between, 3, SEXP basis, SEXP rest, SEXP other)
+ENTRY(apply_tilt, 3, SEXP basis, SEXP rest, SEXP tilt)
+ENTRY(ellipsoid_sizes, 3, SEXP tilts, SEXP across, SEXP within)
+ENTRY(edge_along, 5, SEXP holds, SEXP basis, SEXP rest, SEXP ray, SEXP guess)
+ENTRY(row_log_ratios, 1, SEXP u)
+
 /* ffi_score.c */
 ENTRY(fit_score, 4, SEXP u, SEXP weights, SEXP error_variance, SEXP mixtures)
 ENTRY(score_values, 3, SEXP score, SEXP u, SEXP weights)
