@@ -52,9 +52,10 @@ is_series <- function(y, variables, timed = FALSE) {
     return(r > 2L)
   }
   # A season is a peak among its neighbours, whatever slow trend they share.
-  season <- which.max(abs(diff(by_lag[-1L], differences = 2L))) + 1L
+  peaks <- abs(diff(by_lag[-1L], differences = 2L)) / sqrt(6 / (m * r))
+  season <- which.max(peaks) + 1L
   differs_by_lag(y, 1L, 4L) ||
-    season > 2L && differs_by_lag(y, season, season + 1L)
+    season > 2L && max(peaks) > 4.5 && differs_by_lag(y, season, season + 1L)
 }
 
 # Takes out the columns that mostly move one way, as a sorted one does even

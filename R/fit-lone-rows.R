@@ -8,10 +8,10 @@ lone_rows <- function(estimate, rotation, source) {
   far <- product(extreme$scores, rotation)
   weights <- row_weights(extreme$weights, nrow(far))
   lapply(seq_len(ncol(far)), function(k) {
-    at <- lone_positions(
-      product(estimate$scores, rotation[, k, drop = FALSE]), far[, k], weights,
-      extreme$n
-    )
+    along <- function(count) {
+      product(thin_rows(estimate$scores, count), rotation[, k, drop = FALSE])
+    }
+    at <- lone_positions(along, far[, k], weights, extreme$n)
     if (is.null(extreme$shard)) {
       return(row_labels(source, extreme$rows[at]))
     }
@@ -19,10 +19,10 @@ lone_rows <- function(estimate, rotation, source) {
   })
 }
 
-# `u` is a fair sample of n rows, and `extreme` includes the farthest ones. Rows
-# are lone if they are outliers of the others, and if they owe four times the
-# evidence that the others hold.
-lone_positions <- function(u, extreme, weights, n) {
+# `along(count)` gives a fair sample of the n rows, and `extreme` includes the
+# farthest ones. Rows are lone if they are outliers of the others, and if they
+# owe four times the evidence that the others hold.
+lone_positions <- function(along, extreme, weights, n) {
   limit <- -stats::qnorm(0.01 / n)
   size <- abs(extreme)
   if (max(size) <= limit / 2) {
@@ -30,7 +30,10 @@ lone_positions <- function(u, extreme, weights, n) {
   }
   most <- min(most_lone_rows, ceiling(n / 20))
   far <- which(size > limit / 2)
-  if (length(far) <= most) far <- seq_along(size)
+  if (length(far) <= most) {
+    last <- min(most + 1L, length(size))
+    far <- which(-size <= sort.int(-size, partial = last)[last])
+  }
   far <- far[order(-size[far], method = "radix")]
   far <- far[seq_len(min(length(far), most + 1L))]
   top <- extreme[far]
@@ -45,11 +48,17 @@ lone_positions <- function(u, extreme, weights, n) {
     return(integer())
   }
   # Other components' lone rows leak into this one, and are not its bulk.
-  rest <- u[abs(u) < abs(top[max(outlying)]) * (1 - 1e-9)]
+  rest <- function(count) {
+    u <- along(count)
+    rest_negentropy(u[abs(u) < abs(top[max(outlying)]) * (1 - 1e-9)])
+  }
   owed <- -n / 2 * log(variance[max(outlying)])
   # The end of a heavy tail has no gap before it, and owes up to ten times.
   times <- if (isTRUE(abs(top[count + 1L] / top[count]) > 0.75)) 12 else 4
-  if (owed > times * n * rest_negentropy(rest)) far[1:count] else integer()
+  # Most components are settled by 2,000 rows, which give it to within 0.01.
+  allowed <- owed / (times * n)
+  lone <- (n < 4000L || rest(2000L) < 2 * allowed + 0.01) && rest(Inf) < allowed
+  if (lone) far[1:count] else integer()
 }
 
 rest_negentropy <- function(u) {

@@ -60,13 +60,8 @@ search_designed <- function(sample, d, control) {
 with_innovations <- function(found, design, control) {
   had <- sum(passes_cutoff(found$evidence))
   residuals <- innovations(design)
-  if (had > few_components && ncol(found$basis) == ncol(residuals)) {
-    # Where every direction is signal, a second search could add nothing.
-    rest <- innovation_evidence(residuals, found$basis, had, control)
-    if (all(passes_cutoff(rest))) {
-      found$evidence[-seq_len(had), ] <- rest
-      return(found)
-    }
+  if (had > few_components) {
+    return(with_filtered_rest(found, residuals, had, control))
   }
   source <- matrix_source(residuals, NULL, control$threads)
   source$design <- new_source_design(serial = TRUE, may_filter = FALSE)
@@ -91,16 +86,20 @@ with_innovations <- function(found, design, control) {
   )
 }
 
-# For the directions after the first `had`, each given those before it.
-innovation_evidence <- function(residuals, basis, had, control) {
-  u <- centred(product(residuals, basis))
-  rest <- had + seq_len(ncol(u) - had)
-  u <- product(u, solve(chol(cross_product(u) / nrow(u)))[, rest, drop = FALSE])
+# Among many components a second search adds little, so the directions after the
+# first `had` are only judged again, each given those before it.
+with_filtered_rest <- function(found, residuals, had, control) {
+  rest <- had + seq_len(ncol(found$basis) - had)
+  u <- product(residuals, found$basis)
+  root <- chol(cross_product(u) / nrow(u) - tcrossprod(colMeans(u)))
+  u <- centred(product(u, solve(root)[, rest, drop = FALSE]))
   effects <- series_effects(list(fine = u, n = nrow(u)), diag(ncol(u)))
   sizes <- nrow(u) / effects$total
-  margin <- margin_judge(u, control)
-  evidence <- mapply(margin, seq_along(rest), rev(seq_along(rest)), sizes)
-  evidence_table(evidence, min(sizes), nrow(basis), control, had)
+  rank <- nrow(found$basis)
+  evidence <- mapply(margin_judge(u), seq_along(rest), rank - rest + 1L, sizes)
+  found$evidence[rest, ] <-
+    evidence_table(evidence, min(sizes), rank, control, had)
+  passing_first(found$basis, found$evidence$evidence, found$evidence$cutoff)
 }
 
 # The evidence of a basis that no search vouches for.
@@ -127,12 +126,15 @@ dependence_charge <- 10
 rejudge <- function(sample, found, control) {
   rank <- nrow(found$basis)
   sizes <- effective_sizes(sample$design, found$basis)
-  margin <- margin_judge(product(fair_rows(sample), found$basis), control)
-  heaviest <- heaviest_share(sample$weights)
+  # Copies add no evidence, so only sampling weights count.
+  weighted <- sample$design$weighted
+  y <- if (weighted) fair_rows(sample) else sample$y
+  margin <- margin_judge(product(y, found$basis))
+  heaviest <- if (weighted) heaviest_share(sample$weights)
   # A row that is drawn twice adds noise of its own.
   searched <- effective_rows(sample$weights, sample$n)
-  worth <- cummin(sizes) / searched / (1 + !is.null(heaviest))
-  delayedAssign("as_searched", margin_judge(found$scores(), control))
+  worth <- cummin(sizes) / searched / (1 + weighted)
+  delayedAssign("as_searched", margin_judge(found$scores()))
   evidence <- cutoff <- numeric(length(sizes))
   passed <- 0L
   for (k in seq_along(sizes)) {
@@ -145,19 +147,20 @@ rejudge <- function(sample, found, control) {
     }
     passed <- passed + (evidence[k] >= cutoff[k])
   }
+  passing_first(found$basis, evidence, cutoff)
+}
+
+passing_first <- function(basis, evidence, cutoff) {
   best <- order(evidence < cutoff)
-  list(basis = found$basis[, best, drop = FALSE], evidence = list2DF(list(
+  list(basis = basis[, best, drop = FALSE], evidence = list2DF(list(
     component = seq_along(best), evidence = evidence[best],
     cutoff = cutoff[best]
   )))
 }
 
 # A function for the evidence of column k of `u`, picked among q directions.
-margin_judge <- function(u, control) {
-  sums <- table_margin_sums(
-    as_table(u), numeric(ncol(u)), diag(ncol(u)),
-    matrix(0, length(margin_nodes()), ncol(u)), control$threads
-  )
+margin_judge <- function(u) {
+  sums <- .Call(C_margin_counts, u)
   function(k, q, size = nrow(u), heaviest = NULL) {
     judge_margins(sums[, k, drop = FALSE], nrow(u), size, q, heaviest)$evidence
   }

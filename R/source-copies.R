@@ -22,7 +22,7 @@ row_runs <- function(table, whitening, norms, wanted = TRUE) {
   line <- whitening$whitener %*% quasi_directions(ncol(whitening$whitener), 1L)
   keys <- norms + drop(map_rows(table, whitening$center, line, 1L))
   tied <- which(diff(norms[order]) == 0)
-  tied <- sort(union(tied, tied + 1L))
+  tied <- sort.int(union(tied, tied + 1L), method = "radix")
   rows <- order[tied]
   order[tied] <- rows[order(norms[rows], keys[rows], method = "radix")]
   runs <- rle(keys[order])
@@ -44,7 +44,7 @@ summarise_ties <- function(runs, table, n) {
   }
   quota <- max(sketch_rows * table$n / n, 256)
   rate <- if (is.null(table$shard)) 1 else min(quota / length(runs$keys), 1)
-  kept <- key_hash(runs$keys) < rate
+  kept <- if (rate < 1) key_hash(runs$keys) < rate else TRUE
   list(
     keys = runs$keys[kept], counts = runs$counts[kept], rate = rate,
     runs = length(runs$keys), squares = sum(as.double(runs$counts)^2)
@@ -59,10 +59,13 @@ find_copies <- function(source, ties) {
     return(NULL)
   }
   rate <- min(join_parts(ties, "rate"))
-  keys <- join_parts(ties, "keys")
-  kept <- which(key_hash(keys) < rate)
-  kept <- kept[order(keys[kept], method = "radix")]
-  counts <- run_sums(join_parts(ties, "counts")[kept], rle(keys[kept])$lengths)
+  counts <- join_parts(ties, "counts")
+  if (length(ties) > 1L) {
+    keys <- join_parts(ties, "keys")
+    kept <- which(key_hash(keys) < rate)
+    kept <- kept[order(keys[kept], method = "radix")]
+    counts <- run_sums(counts[kept], rle(keys[kept])$lengths)
+  }
   runs <- add_parts(ties, "runs")
   distinct <- min(round(length(counts) / rate), runs)
   tied <- max(sum(counts > 1), runs < source$n)

@@ -21,16 +21,19 @@ new_sample <- function(y, rows, shard = NULL, weights = NULL, whitening = NULL,
 sample_source <- function(source, whitening, held_rows, threads,
                           copies = NULL) {
   report_progress(source, "sampling rows")
-  hold <- function(n, copies) {
+  hold <- function(n, copies, measured = NULL) {
     count <- round(held_rows(n, whitening$rank))
     over_tables(
-      source, table_sample, whitening, count, copies, source$design, threads
+      source, table_sample, whitening, count, copies, source$design, measured,
+      threads
     )
   }
   parts <- hold(if (is.null(copies)) source$n else copies$distinct, copies)
   if (source$may_repeat) {
     copies <- find_copies(source, lapply(parts, `[[`, "ties"))
-    if (!is.null(copies)) parts <- hold(copies$distinct, copies)
+    if (!is.null(copies)) {
+      parts <- hold(copies$distinct, copies, parts[[1L]]$measured)
+    }
   }
   merge_samples(parts, source, whitening, copies)
 }
@@ -39,11 +42,18 @@ every_row <- function(n, rank) n
 
 # The rows taken are evenly spaced in the order of their lengths, so neither the
 # order of the data nor their coordinates affect which they are.
-table_sample <- function(table, whitening, count, copies, design, threads) {
-  radial <- radial_sums(table, whitening, threads)
-  runs <- row_runs(
-    table, whitening, radial$norms, !is.null(copies) || table$may_repeat
-  )
+# A lone table with ties hands on what it has `measured`, for the sample of its
+# distinct rows.
+table_sample <- function(table, whitening, count, copies, design, measured,
+                         threads) {
+  if (is.null(measured)) {
+    measured <- list(radial = radial_sums(table, whitening, threads))
+    wanted <- !is.null(copies) || table$may_repeat
+    measured$runs <- row_runs(table, whitening, measured$radial$norms, wanted)
+    measured$stretches <- detection_part(table, whitening, design)
+  }
+  radial <- measured$radial
+  runs <- measured$runs
   if (is.null(copies)) {
     at <- even_positions(whitening$n, count) - table$rows_before
     rows <- runs$order[at[at >= 1 & at <= table$n]]
@@ -61,8 +71,9 @@ table_sample <- function(table, whitening, count, copies, design, threads) {
   c(part, list(
     norms = radial$norms[rows], radial = radial$sums,
     squares = if (is.null(table$weights)) table$n else sum(table$weights^2),
-    ties = summarise_ties(runs, table, whitening$n),
-    stretches = detection_part(table, whitening, design)
+    ties = if (is.null(copies)) summarise_ties(runs, table, whitening$n),
+    stretches = measured$stretches,
+    measured = if (is.null(table$shard) && !is.null(runs$keys)) measured
   ))
 }
 

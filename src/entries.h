@@ -79,6 +79,7 @@ ENTRY(basis_evidence, 2, SEXP y, SEXP basis)
 ENTRY(margin_nodes, 0, void)
 ENTRY(margin_sums, 5, SEXP data, SEXP center, SEXP map, SEXP log_ratios,
       SEXP threads)
+ENTRY(margin_counts, 1, SEXP u)
 ENTRY(ascent_steps, 3, SEXP frame, SEXP gradients, SEXP curvatures)
 ENTRY(judge_margins, 4, SEXP counts, SEXP sizes, SEXP q, SEXP shapes_only)
 

@@ -39,6 +39,26 @@ SEXP ffi_margin_sums(SEXP data, SEXP center, SEXP map, SEXP log_ratios,
   return sums;
 }
 
+/* For each column, the first of its sums in data/margins.h. */
+SEXP ffi_margin_counts(SEXP u) {
+  workspace ws = workspace_open(1);
+  const ptrdiff_t n = Rf_nrows(u);
+  SEXP result = PROTECT(zero_matrix(CURVATURE_SUM, Rf_ncols(u)));
+  for (ptrdiff_t j = 0; j < Rf_ncols(u); j++) {
+    const workspace_mark mark = ws.top;
+    double *sums = REAL(result) + j * CURVATURE_SUM;
+    float counts[NODES];
+    sums[OFF_GRID_SUM] =
+        bin_values(rows_from(&ws, REAL(u) + j * n, n, 1).x, n, counts);
+    for (int node = 0; node < NODES; node++) {
+      sums[node] = counts[node];
+    }
+    workspace_release(&ws, mark);
+  }
+  UNPROTECT(1);
+  return result;
+}
+
 SEXP ffi_ascent_steps(SEXP frame, SEXP gradients, SEXP curvatures) {
   const int q = Rf_nrows(frame);
   SEXP steps = Rf_duplicate(gradients);

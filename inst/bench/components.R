@@ -27,7 +27,8 @@ geometric_mean <- function(x) exp(mean(log(x)))
 
 by_rows <- function(...) do.call(rbind, Map(...))
 
-# These played no part in the design.
+# These were added after the design; shuttle and cardiotocography were profiled
+# once since.
 further_sets <- function() {
   names <- c("cardiotocography", "pageblocks", "pendigits", "shuttle")
   sapply(names, simplify = FALSE, function(name) {
