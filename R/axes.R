@@ -3,7 +3,8 @@
 # `u` holds white scores, and `loadings` (d by p) their correlations with the
 # variables. Only the first `turnable` axes are turned. Returns the `rotation`
 # to apply, each component's `negentropy`, and its `group`: dependent components
-# share a number, and the numbers rise along the components.
+# share a number, and the numbers rise along the components. The `rule` says
+# which equations the axes solve.
 orient_scores <- function(u, loadings, turnable = ncol(u), threads = 1L) {
   d <- ncol(u)
   if (d == 0L) {
@@ -18,7 +19,8 @@ orient_scores <- function(u, loadings, turnable = ncol(u), threads = 1L) {
   best <- best[order(group[best], method = "radix")]
   list(
     rotation = (rotation * rep(signs, each = d))[, best, drop = FALSE],
-    negentropy = strength[best], group = group[best]
+    negentropy = strength[best], group = group[best],
+    rule = list(information = axes$information[best], held = axes$held[best])
   )
 }
 

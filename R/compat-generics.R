@@ -9,7 +9,7 @@
 #'   at what level.
 #' @param data The data that were fitted, with any further columns.
 #' @param newdata Other rows to score instead.
-#' @param ... For `tidy()`, `type` and `replicates` of [summary.ngca()].
+#' @param ... For `tidy()`, `type`, `replicates` and `axes` of [summary.ngca()].
 #' @return A tibble.
 #'
 #' `tidy()` has a row for each variable and component: `term`, `component`,
@@ -31,7 +31,11 @@
 #' @exportS3Method generics::tidy
 tidy.ngca <- function(x, conf.int = FALSE, conf.level = 0.95, ...) {
   table <- long_coefficients(stats::coef(x))
-  errors <- summary(x, ...)$std_errors
+  overview <- summary(x, ...)
+  errors <- overview$std_errors
+  if (identical(overview$axes_note, no_axes_note) && !check_flag(conf.int)) {
+    message(no_axes_note)
+  }
   table$std.error <- if (is.null(errors)) NA * table$estimate else c(errors)
   if (check_flag(conf.int)) {
     limits <- unname(stats::confint(x, level = conf.level, ...))

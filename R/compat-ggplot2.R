@@ -11,6 +11,7 @@ utils::globalVariables(".data")
 #' @param object A result of [ngca()], [ngca_region()] or [ngca_dim()].
 #' @inheritParams plot.ngca
 #' @param top The most variables to draw, longest arrows first.
+#' @param axes Whether the ellipses include the errors of the axes.
 #' @param ... Not used.
 #' @return A ggplot object.
 #' @inherit ngca references
@@ -48,9 +49,10 @@ autoplot.ngca <- function(object, group = NULL, part = "signal",
 
 #' @rdname autoplot.ngca
 #' @exportS3Method ggplot2::autoplot
-autoplot.ngca_region <- function(object, components = NULL, top = 12L, ...) {
+autoplot.ngca_region <- function(object, components = NULL, top = 12L,
+                                 axes = TRUE, ...) {
   check_no_dots(...)
-  shapes <- region_ellipses(object, components, top)
+  shapes <- region_ellipses(object, components, top, axes)
   if (ncol(shapes$tips) == 1L) gg_intervals(shapes) else gg_ellipses(shapes)
 }
 

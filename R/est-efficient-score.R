@@ -84,18 +84,10 @@ with_margins <- function(score, log_ratios) {
   list(terms = c(score$terms, terms), linear = linear)
 }
 
-# The Jacobian at each row, as an array of d h_l / d u_j at [row, j, l].
-score_jacobians <- function(score, u) {
-  step <- 1e-3
-  moved <- function(axis, by) {
-    u[, axis] <- u[, axis] + by
-    score_values(score, u)$value
-  }
-  jacobians <- array(0, c(dim(u), ncol(u)))
-  for (axis in seq_len(ncol(u))) {
-    jacobians[, axis, ] <- (moved(axis, step) - moved(axis, -step)) / (2 * step)
-  }
-  jacobians
+# The Jacobian at each row, as an array of d h_l / d u_j at [row, j, l], or a
+# matrix of its `diagonal`.
+score_jacobians <- function(score, u, diagonal = FALSE) {
+  .Call(C_score_jacobians, pack_score(score), u, diagonal)
 }
 
 # The terms that carry a fair share of the weight, in words.

@@ -36,7 +36,7 @@ build_estimators <- function() {
       "efficient estimator", efficient_control, efficient_fit,
       weighted = TRUE, from_search = function(y, start, control) start,
       held_rows = efficient_held_rows, fit_by_passes = efficient_by_passes,
-      equations = score_equations, max_equations = 1000L,
+      equations = score_equations, max_equations = Inf,
       widening = score_widening
     ),
     chf = new_estimator(

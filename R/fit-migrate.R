@@ -53,6 +53,7 @@ from_format_1 <- function(fit) {
   fit$details <- details[setdiff(names(details), moved)]
   fit$dependent <- dependent_from_format_1(fit)
   fit$size <- fit$n_distinct <- fit$n
+  fit["axes_errors"] <- list(NULL)
   fit[c("serial", "design", "adjustment")] <- list(FALSE, NULL, NULL)
   fit$reduced <- !is.null(fit$sparse) || !is.null(fit$call$rank)
   fit$loadings <- mixing_matrix(fit, fit$basis)

@@ -11,7 +11,10 @@ new_fit <- function(estimate, axes, source, sample, selection, task) {
   evidence <- (if (is.null(selection)) estimate else selection)$evidence
   stopifnot(all_finite(coefficients), NROW(evidence) >= ncol(basis))
   size <- min(sample$design$size, sample$size)
-  design <- fit_design(source, sample, estimate, task$control$threads)
+  turns <- axes_equations(estimate, axes, sample, size)
+  sampled <-
+    fit_design(source, sample, estimate, basis, turns, task$control$threads)
+  design <- sampled$design
   if (!is.null(estimate$covariance)) {
     estimate$covariance <- estimate$covariance * (sample$size / size)
   }
@@ -22,6 +25,9 @@ new_fit <- function(estimate, axes, source, sample, selection, task) {
       dependent = stats::setNames(axes$group, names),
       lone_rows = stats::setNames(axes$lone_rows, names),
       loadings = mixing_matrix(sample$whitening, basis),
+      axes_errors = axes_errors(
+        turns, sampled$turns, size, sample$whitening$moments_known
+      ),
       n_omitted = source$n_omitted, size = size, design = design,
       serial = isTRUE(design$serial), adjustment = source$adjustment,
       n_distinct = if (sample$complete) {

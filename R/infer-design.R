@@ -13,11 +13,11 @@ fewest_pools <- 200L
 plenty_of_units <- 2048L
 plenty_of_rows <- 32768L
 
-# What a fit keeps of its design. Where it has a score, that includes each
-# unit's `sums` of w y h' (rank by d by units), and those of w^2 h h' (`own`)
-# and of the `slope`. `independent` takes its covariance to that of independent
-# rows.
-fit_design <- function(source, sample, estimate, threads) {
+# The `design` that a fit keeps, and the errors of its `turns`. Where it has a
+# score, the design includes each unit's `sums` of w y h' (rank by d by units),
+# and those of w^2 h h' (`own`). `independent` takes its covariance to that of
+# independent rows.
+fit_design <- function(source, sample, estimate, basis, turns, threads) {
   design <- sample$design
   if (!any(design$serial, design$weighted, design$subjects > 0L)) {
     return(NULL)
@@ -28,20 +28,34 @@ fit_design <- function(source, sample, estimate, threads) {
     whole_subjects = design$subjects >= max(design$serial * enough_subjects, 1),
     independent = design$size / sample$size / (1 - design$adjusted_share)
   )
-  if (is.null(estimate$score)) {
-    return(kept)
+  d <- ncol(basis)
+  if (d == 0L) {
+    return(list(design = kept))
   }
   p <- length(source$columns)
-  pools <- max(unit_sum_cells %/% (p * ncol(estimate$frame)), fewest_pools)
+  pools <- max(unit_sum_cells %/% (p * d), fewest_pools)
+  pools <- min(pools, unit_count(kept, source$n) + 1)
+  model <- c(estimate[c("frame", "score")], list(
+    basis = basis, axis_scores = turns$scores
+  ))
   sums <- Reduce(add_sums, over_tables(
-    source, table_unit_sums, sample$whitening, estimate[c("frame", "score")],
-    kept, min(pools, unit_count(kept, source$n) + 1), threads
+    source, table_unit_sums, sample$whitening, model, kept, pools, threads
   ))
   white <- cross_product(sample$whitening$whitener, sums$units)
-  white <- matrix(white, length(estimate$frame))
-  used <- which(colSums(white != 0) > 0L)
-  kept$sums <- array(white[, used], c(dim(estimate$frame), length(used)))
-  c(kept, sums[c("own", "slope")])
+  used <- sums$weights > 0
+  white <- array(white, c(nrow(basis), ncol(white) / pools, pools))
+  if (!is.null(estimate$score)) {
+    kept$sums <- white[, 2L * d + seq_len(d), used, drop = FALSE]
+    kept$own <- sums$own
+  }
+  total <- source$n * (1 - design$adjusted_share)
+  if (!design$serial && design$subjects == 0L) {
+    total <- total * min(sample$size / design$kish, 1)
+  }
+  list(design = kept, turns = unit_turns(
+    turns, basis, white[, seq_len(2L * d), used, drop = FALSE],
+    sums$weights[used], total
+  ))
 }
 
 # Independent rows of a long table go in short runs, whose sums are quicker.
@@ -75,16 +89,21 @@ table_unit_sums <- function(table, whitening, model, design, pools, threads) {
   rows <- which(units %% step == 0L)
   if (step > 1L) table <- table_rows(table, rows)
   pool <- (units[rows] %/% step) %% as.integer(pools)
-  map <- whitening$whitener %*% model$frame
+  map <- whitening$whitener %*% model$basis
+  to_frame <- crossprod(model$basis, model$frame)
   Reduce(add_sums, over_blocks(table, ncol(map), function(block, before) {
-    u <- map_rows(block, whitening$center, map, threads)
-    h <- score_values(model$score, u, block$weights)
+    v <- map_rows(block, whitening$center, map, threads)
+    h <- if (!is.null(model$score)) {
+      score_values(model$score, product(v, to_frame))$value
+    }
     weights <- row_weights(block$weights, block$n)
-    weighted <- h$value * weights
+    terms <- cbind(.Call(C_axis_scores, model$axis_scores, v), v, h)
+    if (!is.null(block$weights)) terms <- terms * weights
     at <- pool[before + seq_len(block$n)]
     list(
-      units = cross_rows(block, whitening$center, weighted, threads, at, pools),
-      own = cross_product(weighted), slope = h$slope * sum(weights)
+      units = cross_rows(block, whitening$center, terms, threads, at, pools),
+      own = if (is.null(h)) 0 else cross_product(h * weights),
+      weights = c(rowsum(c(weights, numeric(pools)), c(at, 0:(pools - 1L))))
     )
   }))
 }
@@ -95,34 +114,26 @@ table_unit_sums <- function(table, whitening, model, design, pools, threads) {
 unit_tilts <- function(fit) {
   design <- fit$design
   count <- dim(design$sums)[[3L]]
-  q <- fit$rank - fit$d
   sums <- cross_product(complement(fit$basis), matrix(design$sums, fit$rank))
-  sums <- aperm(array(sums, c(q, fit$d, count)), c(3L, 1L, 2L))
-  slope <- design$slope
-  diag(slope)[diag(design$own) <= 0] <- 1
-  bread <- solve(slope, tol = 0) %*% solve(crossprod(fit$basis, fit$frame))
-  plain <- crossprod(bread, design$own %*% bread)
-  model <- model_covariance(fit) * min(design$independent, 1)
-  lift <- positive_power(plain, -0.5) %*% positive_power(model, 0.5)
-  tilts <- matrix(matrix(sums, count * q) %*% bread %*% lift, count)
-  centred(tilts)
+  sums <- t(matrix(sums, ncol = count))
+  parts <- score_equations(fit, fit$sample, count * sums, design$own)
+  lifted_root(parts, model_covariance(fit) * min(design$independent, 1))
 }
 
 # An axis without a score keeps the fit's own covariance. The degrees of freedom
 # are Satterthwaite's, as units may be far from equal. A unit has a leverage of
 # about 1 / (df + 1), and is scaled up for it as by the jackknife.
 design_errors <- function(fit) {
-  check_covariance_size(fit$d * (fit$rank - fit$d))
   unscored <- diag(fit$design$own) <= 0
-  unknown <- replace(fit, "covariance", list(diag(1 * unscored, fit$d)))
-  full <- expand_factor(tilt_covariance(unknown), fit$rank - fit$d)
+  back <- solve(crossprod(fit$basis, fit$frame))[unscored, , drop = FALSE]
+  root <- if (any(unscored)) kronecker(back, diag(fit$rank - fit$d))
   df <- Inf
   if (!all(unscored)) {
     tilts <- unit_tilts(fit)
     sizes <- row_squares(tilts)
     df <- sum(sizes)^2 / sum(sizes^2) * (1 + 2 / ncol(tilts)) - 1
     df <- max(min(df, nrow(tilts) - 1), 1)
-    full <- full + cross_product(tilts) * (1 + 1 / df)^2
+    root <- rbind(root, tilts * (1 + 1 / df))
   }
-  c(full_errors("sandwich", full, fit$d), list(df = df))
+  c(root_errors("sandwich", root, fit$d), list(df = df))
 }

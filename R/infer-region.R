@@ -188,9 +188,13 @@ ellipsoid_region <- function(fit, errors, level) {
 # `across` is drawn towards the identity.
 kronecker_shape <- function(errors, rows) {
   d <- ncol(errors$factor)
-  q <- nrow(errors$full) / d
-  blocks <- aperm(array(errors$full, c(q, d, q, d)), c(1L, 3L, 2L, 4L))
-  across <- matrix(blocks, q^2) %*% c(positive_power(errors$factor, -1)) / d
+  across <- errors$across
+  if (is.null(across)) {
+    q <- nrow(errors$full) / d
+    blocks <- aperm(array(errors$full, c(q, d, q, d)), c(1L, 3L, 2L, 4L))
+    across <- matrix(blocks, q^2) %*% c(positive_power(errors$factor, -1)) / d
+  }
+  q <- sqrt(length(across))
   trust <- rows / (rows + 20 * q)
   list(
     across = trust * matrix(across, q) + diag(1 - trust, q),
@@ -205,11 +209,18 @@ shape_precision <- function(shape) {
 # Satterthwaite's scaled chi-squared.
 sandwich_shape <- function(errors, level, rows) {
   shape <- kronecker_shape(errors, rows)
-  weights <- product(shape_precision(shape), errors$full)
-  total <- sum(diag(weights))
-  df <- total^2 / sum(weights * t(weights))
-  # Noise in the covariance adds to that sum of squares.
-  df <- min(1 / max(1 / df - 1 / errors$df, 0), nrow(weights))
+  size <- nrow(shape$across) * nrow(shape$within)
+  # Without the whole, the covariance is taken to have its Kronecker form.
+  if (is.null(errors$full)) {
+    total <- nrow(shape$within) * sum(diag(solve(shape$across, errors$across)))
+    df <- size
+  } else {
+    weights <- product(shape_precision(shape), errors$full)
+    total <- sum(diag(weights))
+    df <- total^2 / sum(weights * t(weights))
+    # Noise in the covariance adds to that sum of squares.
+    df <- min(1 / max(1 / df - 1 / errors$df, 0), size)
+  }
   shape$within <- shape$within * total *
     stats::qf(level, df, errors$df * df)
   shape

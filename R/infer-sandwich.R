@@ -1,12 +1,21 @@
-# The sandwich covariance of the tilt, from the rows that the fit keeps. Each
-# estimator gives its equations' `jacobian`, the `influence` of each row on
-# them, and the D that the same rows would give under the model.
+# The sandwich covariance of the tilt, as a root: a row of vec(B) for each row of
+# the data, whose cross-product is the covariance. Each estimator's equations
+# give a `root`, the `factor` D / n that the same rows would give under the
+# model, and the matrix `back` that takes their axes to the components.
+
+# Beyond this many equations, the Jacobian's blocks between axes are left out,
+# as they would cost more than the fit.
+most_joint_equations <- 150L
+
+# A variance that rests on this many effective rows is known to 7%.
+enough_influential_rows <- 400
+most_root_cells <- 2e7
 
 has_sandwich <- function(fit) {
   fit$d * (fit$rank - fit$d) <= estimator_of(fit)$max_equations
 }
 
-sandwich_covariance <- function(fit) {
+sandwich_root <- function(fit) {
   factor <- model_covariance(fit)
   refuse_design(fit$design, "This method's sandwich")
   estimator <- estimator_of(fit)
@@ -17,47 +26,62 @@ sandwich_covariance <- function(fit) {
       class = "ngca_too_large"
     )
   }
-  y <- fit$sample
+  room <- max(most_root_cells %/% (fit$d * (fit$rank - fit$d)), 2 * fit$rank)
+  y <- thin_rows(fit$sample, room)
   parts <- estimator$equations(fit, y)
-  # The fit's own D allows for overfitting, and has seen all the rows.
-  lift <- positive_power(factor, 0.5) %*% positive_power(parts$factor, -0.5)
-  bread <- product(
-    expand_factor(lift, fit$rank - fit$d), solve(parts$jacobian, tol = 0)
-  )
-  meat <- cross_product(parts$influence) / nrow(y)
-  product(product(bread, meat), t(bread))
+  sizes <- row_squares(parts$root)
+  wanted <- nrow(y) * enough_influential_rows * sum(sizes^2) / sum(sizes)^2
+  # A tenth of the rows keeps the cost below that of the fit.
+  wanted <- min(wanted, room, max(fit$n / 10, 5 * nrow(y)), na.rm = TRUE)
+  more <- if (wanted > 1.5 * nrow(y)) spaced_white_rows(fit, floor(wanted))
+  if (!is.null(more)) parts <- estimator$equations(fit, more)
+  lifted_root(parts, factor)
 }
 
-# mean(z h(v)') = 0, where v is centred and whitened by the same rows.
-score_equations <- function(fit, y) {
-  n <- nrow(y)
+# Evenly spaced white rows, or NULL if the fit has no more than its sample.
+spaced_white_rows <- function(fit, count) {
+  if (fit$n_distinct < fit$n || fit$n <= nrow(fit$sample)) {
+    return(NULL)
+  }
+  table <- tryCatch(fitted_table(fit), ngca_error = function(e) NULL)
+  if (!is.null(table) && table$n == fit$n) {
+    table <- table_rows(table, even_positions(table$n, count))
+    map_rows(table, fit$center, fit$whitener, fit$control$threads)
+  }
+}
+
+# The fit's own `factor` allows for overfitting, and has seen all the rows.
+lifted_root <- function(parts, factor) {
+  lift <- parts$back %*% positive_power(parts$factor, -0.5) %*%
+    positive_power(factor, 0.5)
+  rows <- nrow(parts$root)
+  matrix(product(matrix(parts$root, ncol = nrow(lift)), lift), rows)
+}
+
+# mean(z h(v)') = 0, where v is centred and whitened by the same rows. Given the
+# units' `sums` and the sum of h h' (`own`), the rows give only the Jacobian.
+score_equations <- function(fit, y, sums = NULL, own = NULL) {
   d <- fit$d
-  v <- product(y, fit$basis)
-  z <- product(y, complement(fit$basis))
+  joint <- d * (fit$rank - d) <= most_joint_equations
   u <- product(y, fit$frame)
   h <- score_values(fit$score, u)$value
-  jacobians <- score_jacobians(fit$score, u)
+  jacobians <- score_jacobians(fit$score, u, diagonal = !joint)
   # An axis without a score has no equation. This one stands in for it, and
   # takes its size from the fit's D.
   for (k in which(colSums(h^2) == 0)) {
-    h[, k] <- jacobians[, k, k] <- 1
+    h[, k] <- 1
+    if (joint) jacobians[, k, k] <- 1 else jacobians[, k] <- 1
   }
-  turn <- crossprod(fit$frame, fit$basis)
-  slopes <- lapply(seq_len(d), function(k) {
-    product(matrix(jacobians[, , k], n), turn)
-  })
-  jacobian <- do.call(rbind, lapply(slopes, function(slope) {
-    cross_product(z, row_products(z, slope)) / n
-  }))
-  moments <- centred(cbind(v, row_products(v, v) / 2))
-  standardising <- do.call(cbind, lapply(slopes, function(slope) {
-    cross_product(cbind(slope, row_products(slope, v)), z) / n
-  }))
-  bread <- solve(vapply(slopes, colMeans, numeric(d)), tol = 0)
+  weights <- attr(y, "weights")
+  if (!is.null(sums) && !is.null(weights)) jacobians <- jacobians * weights
+  if (is.null(own)) own <- cross_product(h) / nrow(y)^2
+  back <- solve(crossprod(fit$basis, fit$frame))
+  slope <- colMeans(jacobians)
+  bread <- solve(if (joint) slope else diag(slope, d), tol = 0) %*% back
+  z <- product(y, complement(fit$basis))
   list(
-    jacobian = jacobian,
-    influence = centred(row_products(z, h)) - product(moments, standardising),
-    factor = crossprod(bread, cross_product(h) %*% bread) / n
+    root = .Call(C_score_root, z, product(y, fit$basis), u, h, jacobians, sums),
+    factor = crossprod(bread, own %*% bread), back = back
   )
 }
 
@@ -86,8 +110,8 @@ chf_equations <- function(fit, y) {
     influence <- influence + product(moved, t(jacobian))
   }
   list(
-    jacobian = jacobian, influence = centred(influence),
-    factor = chf_factor(chf_moments(v, threads), q, known)
+    root = .Call(C_solve_influence, jacobian, influence), back = diag(fit$d),
+    factor = chf_factor(chf_moments(v, threads), q, known) / nrow(y)
   )
 }
 

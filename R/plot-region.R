@@ -2,12 +2,14 @@
 #'
 #' The `"variables"` view is a biplot of the coefficients, each times its
 #' variable's standard deviation, with a labelled ellipse for each variable (an
-#' interval, for one component). An ellipse holds every value that the
-#' variable's coefficients take over the region, so the ellipses hold together
-#' at the region's level. One that leaves out the origin marks a variable that
-#' plays a part. For an exact region they come from the ellipsoid that
-#' approximates it. If the fit has rivals, the ellipses are for the fit's own
-#' peak, and open circles mark each variable's coefficients in the rivals.
+#' interval, for one component). With `axes = FALSE`, an ellipse holds every
+#' value that the variable's coefficients take over the region, so the ellipses
+#' hold together at the region's level. By default each is widened by the error
+#' of the axes and their scale, as in [vcov.ngca()], at that level for its own
+#' variable. One that leaves out the origin marks a variable that plays a part.
+#' For an exact region they come from the ellipsoid that approximates it. If the
+#' fit has rivals, the ellipses are for the fit's own peak, and open circles
+#' mark each variable's coefficients in the rivals.
 #'
 #' With three variables, the `"sphere"` view draws the region on the sphere of
 #' directions of the standardised variables, and magnified beside it. The
@@ -19,6 +21,7 @@
 #'   three variables.
 #' @param components The one or two components of the biplot.
 #' @param top The most variables to draw, longest arrows first.
+#' @param axes Whether the ellipses include the errors of the axes.
 #' @param ... Passed to [graphics::title()], such as `main`.
 #' @return `x`, invisibly.
 #' @references
@@ -29,12 +32,12 @@
 #' plot(ngca_region(ngca(ngca_sim(rexp, 200, 3)$x, 1), type = "wald"))
 #' @export
 plot.ngca_region <- function(x, view = NULL, components = NULL, top = 12L,
-                             ...) {
+                             axes = TRUE, ...) {
   x$fit <- fit <- current_fit(x$fit)
   spherical <- length(fit$center) == 3L && fit$rank == 3L && !is_certain(fit)
   if (is.null(view)) view <- if (spherical) "sphere" else "variables"
   if (check_choice(view, c("variables", "sphere")) == "variables") {
-    shapes <- region_ellipses(x, components, top)
+    shapes <- region_ellipses(x, components, top, axes)
     draw <- if (ncol(shapes$tips) == 1L) plot_intervals else plot_ellipses
     draw(shapes, ...)
   } else if (spherical) {
@@ -53,7 +56,7 @@ check_drawable <- function(region) {
 # `outlines`: for each, a matrix of points round its ellipse, or with one
 # component the two ends of its interval. `rivals`: the tips in each rival, one
 # set below another, and `note` says what they are.
-region_ellipses <- function(region, components = NULL, top = 12L) {
+region_ellipses <- function(region, components = NULL, top = 12L, axes = TRUE) {
   fit <- current_fit(region$fit)
   check_drawable(region)
   if (fit$d == 0L) abort("The fit has no components to draw.")
@@ -66,14 +69,23 @@ region_ellipses <- function(region, components = NULL, top = 12L) {
   centres <- loadings %*% region$centre[, components, drop = FALSE]
   unit <- if (ncol(tips) == 1L) cbind(c(-1, 1)) else circle_points(73L)
   reach <- numeric(length(shown))
+  within <- diag(0, fit$d)
   if (!is_certain(fit)) {
     rest <- loadings %*% complement(region$centre)
-    reach <- sqrt(rowSums((rest %*% region$across) * rest))
-    within <- region$within[components, components, drop = FALSE]
-    unit <- unit %*% positive_power(within, 0.5)
+    reach <- rowSums((rest %*% region$across) * rest)
+    within <- region$within
   }
+  turns <- with_axes(list(factor = diag(0, fit$d)), fit, axes)
+  note_missing_axes(turns, fit, axes)
+  weights <- loadings %*% fit$basis
   outlines <- lapply(seq_along(shown), function(j) {
-    reach[[j]] * unit + rep(centres[j, ], each = nrow(unit))
+    shape <- reach[[j]] * within
+    if (!is.null(turns$axes)) {
+      shape <- shape + turn_block(turns$axes, weights[j, ]) * ncol(tips) *
+        stats::qf(region$level, ncol(tips), turns$axes$df)
+    }
+    root <- positive_power(shape[components, components, drop = FALSE], 0.5)
+    unit %*% root + rep(centres[j, ], each = nrow(unit))
   })
   rivals <- lapply(rivals_of(region$contest), function(rival) {
     loadings %*% rival$basis[, components, drop = FALSE]

@@ -44,7 +44,8 @@
 #' of a series, or rows. Its sandwich covariance is that of the units, with
 #' Satterthwaite's degrees of freedom, and its default region is Wald's. The
 #' bootstrap draws the same units, and is the default for the other methods.
-#' `type = "model"` only scales the errors to the effective number of rows.
+#' `type = "model"` only scales the errors to the effective number of rows. The
+#' errors of the axes come from the same units, for every method and type.
 #'
 #' [ngca_test()], exact regions and [ngca_gaussian_test()] need independent rows
 #' of equal weight, and refuse others. `sparse = TRUE` and

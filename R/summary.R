@@ -16,10 +16,10 @@
 #'
 #' By default the covariance is the model's if the discarded part looks Gaussian
 #' and independent of the signal, and the sandwich if not; no random numbers are
-#' used. [vcov.ngca()] says what the errors mean and what they assume.
-#' Methods other than `"efficient"`
-#' and `"chf"` have them only with `type = "bootstrap"`, and sparse fits have
-#' none.
+#' used. The standard errors include those of the axes, and the tests do not.
+#' [vcov.ngca()] says what the errors mean and what they assume. Methods other
+#' than `"efficient"` and `"chf"` have them only with `type = "bootstrap"`, and
+#' sparse fits have none.
 #'
 #' @section The components:
 #' `summary(fit)$components` has a row for each, with its `negentropy`,
@@ -65,9 +65,9 @@
 #'   by name; by default all of up to six, or else the first four.
 #' @return A list of class `summary.ngca`, with `components` (a data frame),
 #'   `model` (the score model, or `NULL`), `coefficients`, and where they exist
-#'   `std_errors`, `variables` (a data frame of `statistic`, `df` and
-#'   `p_value`), `type`, and `rest_p`, the p-value of the quick checks of the
-#'   discarded part.
+#'   `std_errors`, `loading_errors` (those of `object$loadings`), `variables` (a
+#'   data frame of `statistic`, `df` and `p_value`), `type`, and `rest_p`, the
+#'   p-value of the quick checks of the discarded part.
 #' @references
 #' Bean, D. (2014). *Non-Gaussian Component Analysis*. PhD thesis, University
 #' of California, Berkeley. Section 2.3.
@@ -75,7 +75,8 @@
 #' x <- cbind(a = runif(500), b = rexp(500), c = rnorm(500), e = rnorm(500))
 #' summary(ngca(x, d = 2))
 #' @export
-summary.ngca <- function(object, type = "auto", replicates = 200L, ...) {
+summary.ngca <- function(object, type = "auto", replicates = 200L, axes = TRUE,
+                         ...) {
   check_no_dots(...)
   object <- current_fit(object)
   type <- check_choice(type, covariance_types)
@@ -86,12 +87,23 @@ summary.ngca <- function(object, type = "auto", replicates = 200L, ...) {
     model = if (!is.null(object$score)) describe_score(object$score),
     coefficients = object$coefficients
   )
+  axes <- check_flag(axes)
   lacking <- if (type == "auto") why_no_errors(object)
   if (is.null(lacking)) {
-    errors <- tilt_errors(inference_fit(object), type, replicates)
+    errors <- subspace_errors(
+      inference_fit(object), type, replicates, type == "bootstrap"
+    )
+    if (is.null(errors$factor)) lacking <- too_large_note
+  }
+  if (is.null(lacking)) {
+    errors <- with_axes(errors, object, axes)
     result <- c(result, errors[c("type", "rest_p")], list(
       std_errors = standard_errors(object, errors),
-      variables = tests_with_rivals(object, errors, contest)
+      loading_errors = if (!is.null(errors$axes)) {
+        loading_errors(object, errors)
+      },
+      variables = tests_with_rivals(object, errors, contest),
+      axes_note = describe_axes(object, errors, axes)
     ))
   }
   result$errors_note <-
@@ -99,6 +111,12 @@ summary.ngca <- function(object, type = "auto", replicates = 200L, ...) {
   if (is.null(lacking)) result$rivals_note <- describe_rival_tests(contest)
   structure(result, class = "summary.ngca")
 }
+
+too_large_note <- paste(
+  "The rest does not look Gaussian and independent of the signal, and the fit",
+  "is too large for this method's sandwich. For standard errors, use",
+  "type = \"bootstrap\"."
+)
 
 why_no_errors <- function(fit) {
   if (!is.null(fit$sparse)) {
@@ -130,10 +148,7 @@ describe_errors <- function(errors, fit) {
   paste0(
     source, "; quick checks of the rest give p ",
     if (errors$rest_p < 0.001) "< 0.001" else "= ",
-    if (errors$rest_p >= 0.001) signif(errors$rest_p, 2L), ".",
-    if (errors$type == "model" && errors$rest_p < rest_level) {
-      " The fit is too large for the sandwich: use type = \"bootstrap\"."
-    }
+    if (errors$rest_p >= 0.001) signif(errors$rest_p, 2L), "."
   )
 }
 
@@ -188,7 +203,7 @@ print.summary.ngca <- function(x, digits = 3L, top = 20L, components = NULL,
     )
     paragraphs(
       if (length(more) > 0L) paste("... and", paste(more, collapse = " and ")),
-      "", x$errors_note, x$rivals_note
+      "", paste(c(x$errors_note, x$axes_note), collapse = " "), x$rivals_note
     )
   }
   invisible(x)

@@ -16,7 +16,7 @@ autoplot.ngca(
   ...
 )
 
-autoplot.ngca_region(object, components = NULL, top = 12L, ...)
+autoplot.ngca_region(object, components = NULL, top = 12L, axes = TRUE, ...)
 
 autoplot.ngca_dim(object, ...)
 }
@@ -38,6 +38,8 @@ at its sextiles.}
 \item{...}{Not used.}
 
 \item{top}{The most variables to draw, longest arrows first.}
+
+\item{axes}{Whether the ellipses include the errors of the axes.}
 }
 \value{
 A ggplot object.

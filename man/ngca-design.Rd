@@ -57,7 +57,8 @@ The default method sums each row's influence within units: subjects, blocks
 of a series, or rows. Its sandwich covariance is that of the units, with
 Satterthwaite's degrees of freedom, and its default region is Wald's. The
 bootstrap draws the same units, and is the default for the other methods.
-\code{type = "model"} only scales the errors to the effective number of rows.
+\code{type = "model"} only scales the errors to the effective number of rows. The
+errors of the axes come from the same units, for every method and type.
 
 \code{\link[=ngca_test]{ngca_test()}}, exact regions and \code{\link[=ngca_gaussian_test]{ngca_gaussian_test()}} need independent rows
 of equal weight, and refuse others. \code{sparse = TRUE} and

@@ -4,7 +4,7 @@
 \alias{plot.ngca_region}
 \title{Plot a confidence region}
 \usage{
-\method{plot}{ngca_region}(x, view = NULL, components = NULL, top = 12L, ...)
+\method{plot}{ngca_region}(x, view = NULL, components = NULL, top = 12L, axes = TRUE, ...)
 }
 \arguments{
 \item{x}{A region from \code{\link[=ngca_region]{ngca_region()}}.}
@@ -16,6 +16,8 @@ three variables.}
 
 \item{top}{The most variables to draw, longest arrows first.}
 
+\item{axes}{Whether the ellipses include the errors of the axes.}
+
 \item{...}{Passed to \code{\link[graphics:title]{graphics::title()}}, such as \code{main}.}
 }
 \value{
@@ -24,12 +26,14 @@ three variables.}
 \description{
 The \code{"variables"} view is a biplot of the coefficients, each times its
 variable's standard deviation, with a labelled ellipse for each variable (an
-interval, for one component). An ellipse holds every value that the
-variable's coefficients take over the region, so the ellipses hold together
-at the region's level. One that leaves out the origin marks a variable that
-plays a part. For an exact region they come from the ellipsoid that
-approximates it. If the fit has rivals, the ellipses are for the fit's own
-peak, and open circles mark each variable's coefficients in the rivals.
+interval, for one component). With \code{axes = FALSE}, an ellipse holds every
+value that the variable's coefficients take over the region, so the ellipses
+hold together at the region's level. By default each is widened by the error
+of the axes and their scale, as in \code{\link[=vcov.ngca]{vcov.ngca()}}, at that level for its own
+variable. One that leaves out the origin marks a variable that plays a part.
+For an exact region they come from the ellipsoid that approximates it. If the
+fit has rivals, the ellipses are for the fit's own peak, and open circles
+mark each variable's coefficients in the rivals.
 }
 \details{
 With three variables, the \code{"sphere"} view draws the region on the sphere of

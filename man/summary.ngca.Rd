@@ -5,7 +5,7 @@
 \alias{print.summary.ngca}
 \title{Summarise a fit}
 \usage{
-\method{summary}{ngca}(object, type = "auto", replicates = 200L, ...)
+\method{summary}{ngca}(object, type = "auto", replicates = 200L, axes = TRUE, ...)
 
 \method{print}{summary.ngca}(x, digits = 3L, top = 20L, components = NULL, ...)
 }
@@ -15,6 +15,8 @@
 \item{type}{The kind of covariance, as in \code{\link[=vcov.ngca]{vcov.ngca()}}.}
 
 \item{replicates}{The number of bootstrap refits.}
+
+\item{axes}{Whether to include the errors of the axes and of their scale.}
 
 \item{...}{Not used.}
 
@@ -30,9 +32,9 @@ by name; by default all of up to six, or else the first four.}
 \value{
 A list of class \code{summary.ngca}, with \code{components} (a data frame),
 \code{model} (the score model, or \code{NULL}), \code{coefficients}, and where they exist
-\code{std_errors}, \code{variables} (a data frame of \code{statistic}, \code{df} and
-\code{p_value}), \code{type}, and \code{rest_p}, the p-value of the quick checks of the
-discarded part.
+\code{std_errors}, \code{loading_errors} (those of \code{object$loadings}), \code{variables} (a
+data frame of \code{statistic}, \code{df} and \code{p_value}), \code{type}, and \code{rest_p}, the
+p-value of the quick checks of the discarded part.
 }
 \description{
 Gives each component's kind and strength, the coefficients with standard
@@ -52,10 +54,10 @@ result among the fit and them. The standard errors are the fit's alone.
 
 By default the covariance is the model's if the discarded part looks Gaussian
 and independent of the signal, and the sandwich if not; no random numbers are
-used. \code{\link[=vcov.ngca]{vcov.ngca()}} says what the errors mean and what they assume.
-Methods other than \code{"efficient"}
-and \code{"chf"} have them only with \code{type = "bootstrap"}, and sparse fits have
-none.
+used. The standard errors include those of the axes, and the tests do not.
+\code{\link[=vcov.ngca]{vcov.ngca()}} says what the errors mean and what they assume. Methods other
+than \code{"efficient"} and \code{"chf"} have them only with \code{type = "bootstrap"}, and
+sparse fits have none.
 }
 \section{The components}{
 

@@ -18,7 +18,7 @@ augment.ngca(x, data = x[["data"]], newdata = NULL, ...)
 \item{conf.int, conf.level}{Whether to add the limits of \code{\link[=confint.ngca]{confint.ngca()}}, and
 at what level.}
 
-\item{...}{For \code{tidy()}, \code{type} and \code{replicates} of \code{\link[=summary.ngca]{summary.ngca()}}.}
+\item{...}{For \code{tidy()}, \code{type}, \code{replicates} and \code{axes} of \code{\link[=summary.ngca]{summary.ngca()}}.}
 
 \item{data}{The data that were fitted, with any further columns.}
 

@@ -5,9 +5,18 @@
 \alias{confint.ngca}
 \title{Covariance and confidence intervals of the coefficients}
 \usage{
-\method{vcov}{ngca}(object, type = "auto", replicates = 200L, ...)
+\method{vcov}{ngca}(object, type = "auto", replicates = 200L, axes = TRUE, ...)
 
-\method{confint}{ngca}(object, parm, level = 0.95, type = "auto", replicates = 200L, ...)
+\method{confint}{ngca}(
+  object,
+  parm,
+  level = 0.95,
+  type = "auto",
+  replicates = 200L,
+  axes = TRUE,
+  what = "coefficients",
+  ...
+)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=ngca]{ngca()}}.}
@@ -16,12 +25,17 @@
 
 \item{replicates}{The number of bootstrap refits.}
 
+\item{axes}{Whether to include the errors of the axes and of their scale.}
+
 \item{...}{Not used.}
 
 \item{parm}{Which coefficients: their numbers, their names (such as
 \code{"NG1:x2"}), or the names of variables. All by default.}
 
 \item{level}{The confidence level.}
+
+\item{what}{\code{"coefficients"}, or \code{"loadings"} for \code{object$loadings}, whose
+errors always include those of the axes.}
 }
 \value{
 \code{vcov()}: a matrix of size \eqn{p d}, at most 10,000. \code{confint()}: a
@@ -29,21 +43,44 @@ matrix with a row for each coefficient and a column for each limit.
 }
 \description{
 \code{vcov()} is the covariance of \code{as.vector(coef(object))}, and \code{confint()}
-gives an interval for each entry.
+gives an interval for each entry, or for each loading.
 }
 \section{What an interval is for}{
 
-The data determine a subspace, not a basis of it. An interval is for an entry
-of the estimated basis \emph{after its projection on the true subspace}, in the
-inner product of the sample covariance \eqn{S}. It says how far the
-coefficients must move to be free of Gaussian noise. It does not cover the
-choice of axes inside the subspace, the choice of \code{d}, or a search that
-missed the signal. So the covariance is singular, and it is zero when
-nothing is discarded.
+An interval is for a variable's weight in a component, once components are
+matched to their sources in order and sign. It covers the errors of the
+subspace, of the axes inside it, and of their scale. It does not cover the
+choice of \code{d} or of principal components, or a search that missed the signal.
+
+With \code{axes = FALSE} it is for an entry of the estimated basis \emph{after its
+projection on the true subspace}, in the inner product of the sample
+covariance \eqn{S}. That says how far the coefficients must move to be free
+of Gaussian noise. This covariance is singular, and it is zero when nothing
+is discarded. A fit saved by version 0.1.0 has only this one, and says so.
+}
+
+\section{The axes}{
+
+The components \eqn{v} are white, and each pair solves
+\eqn{\mathrm{mean}(v_j h_k - v_k h_j) = 0}, where \eqn{h_k} is the estimated
+score of component \eqn{k} less its linear part. With \eqn{a_k} the mean
+slope of \eqn{h_k}, component \eqn{k} holds a share
+\deqn{-\mathrm{mean}(v_j h_k - v_k h_j + a_j v_j v_k) / (a_j + a_k)}
+of source \eqn{j}, and its scale is out by
+\eqn{-\mathrm{mean}(v_k^2 - 1) / 2}. The variances of these means come from
+the rows, or the units of sampling, when the fit is made. They are the same
+for every \code{type}, and are taken as independent of the subspace's error.
+
+Each pair is treated by itself, which is exact in large samples of
+independent sources. The axes of dependent components can vary more; see
+\code{\link[=ngca_stability]{ngca_stability()}}. Where turning a pair changes nothing, as in a ring or
+between two Gaussian axes, its angle is taken as uniform. The intervals are
+then wide, and \code{\link[=summary.ngca]{summary.ngca()}} names the components.
 }
 
 \section{Types}{
 
+These are for the error of the subspace.
 \describe{
 \item{\code{"model"}}{\eqn{(D / n) \otimes (S^{-1} - W W^T)}, for coefficients
 \eqn{W} and the \eqn{D} of \code{\link[=ngca_acov]{ngca_acov()}}. It assumes that the discarded
@@ -56,8 +93,10 @@ component barely stands out from noise.}
 of the estimating equations and the covariance \eqn{\Psi} of each row's
 influence on them, with the same allowance. It stays valid when the rest
 is not Gaussian or \code{d} is too small; the true subspace is then the one
-that the method tends to. It uses at most 4,000 rows, and needs
-\eqn{d (p - d)} to be at most 1,000 (200 for \code{"chf"}).}
+that the method tends to. It starts from 4,000 rows, and takes more
+from the data if few of those carry the variance; its size always comes
+from all the rows. When \eqn{d (p - d)} is over 150, each axis is solved
+by itself. \code{"chf"} needs \eqn{d (p - d)} to be at most 200.}
 \item{\code{"bootstrap"}}{Refits on resampled rows, for any method, under the
 same weak assumptions. It errs on the wide side for weak or sharp-edged
 signals. It needs all the rows, follows \code{\link[=set.seed]{set.seed()}}, runs on the current
@@ -66,7 +105,7 @@ signals. It needs all the rows, follows \code{\link[=set.seed]{set.seed()}}, run
 \item{\code{"auto"}}{\code{"model"}, unless the quick checks of
 \code{\link[=ngca_gaussian_test]{ngca_gaussian_test()}} reject it at the 2\% level, and then \code{"sandwich"}.
 Neither uses random numbers. Methods other than \code{"efficient"} and \code{"chf"}
-get \code{"bootstrap"}.}
+get \code{"bootstrap"}, as does a \code{"chf"} fit too large for its sandwich.}
 }
 For a variable that is itself part of the signal, the first-order variance
 vanishes and the error is a product of two small terms. Every type allows
@@ -81,6 +120,8 @@ chose its variables from the same rows.
 fit <- ngca(ngca_sim("clusters", n = 500, p = 4)$x, d = 2)
 sqrt(diag(vcov(fit)))
 confint(fit, "x1")
+confint(fit, "x1", axes = FALSE)
+confint(fit, "x1", what = "loadings")
 confint(fit, "x1", type = "bootstrap", replicates = 50)
 }
 \references{

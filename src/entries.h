@@ -34,6 +34,13 @@ ENTRY(use_kernels, 1, SEXP name)
 ENTRY(product, 3, SEXP a, SEXP b, SEXP transpose_a)
 ENTRY(quasi_directions, 3, SEXP p, SEXP first, SEXP count)
 
+/* ffi_inference.c */
+ENTRY(measure_turns, 4, SEXP scores, SEXP rotation, SEXP rule, SEXP evidence)
+ENTRY(axis_scores, 2, SEXP scores, SEXP components)
+ENTRY(score_root, 6, SEXP z, SEXP v, SEXP u, SEXP h, SEXP jacobians, SEXP sums)
+ENTRY(solve_influence, 2, SEXP jacobian, SEXP influence)
+ENTRY(loading_blocks, 2, SEXP root, SEXP loadings)
+
 /* ffi_kinds.c */
 ENTRY(measure_shapes, 4, SEXP y, SEXP scores, SEXP weights, SEXP size)
 
@@ -70,6 +77,7 @@ ENTRY(row_log_ratios, 1, SEXP u)
 /* ffi_score.c */
 ENTRY(fit_score, 4, SEXP u, SEXP weights, SEXP error_variance, SEXP mixtures)
 ENTRY(score_values, 3, SEXP score, SEXP u, SEXP weights)
+ENTRY(score_jacobians, 3, SEXP score, SEXP u, SEXP diagonal)
 ENTRY(align_axes, 3, SEXP u, SEXP weights, SEXP error_variance)
 ENTRY(refine, 4, SEXP y, SEXP weights, SEXP start, SEXP max_iter)
 ENTRY(newton_step, 3, SEXP before, SEXP sums, SEXP most_growth)

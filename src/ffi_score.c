@@ -102,6 +102,20 @@ SEXP ffi_score_values(SEXP score, SEXP u, SEXP weights) {
   return result;
 }
 
+SEXP ffi_score_jacobians(SEXP score, SEXP u, SEXP diagonal) {
+  workspace ws = workspace_open(1);
+  const score_model model = model_from_list(&ws, score);
+  const int n = Rf_nrows(u);
+  const int d = model.d;
+  const bool slopes_only = Rf_asLogical(diagonal);
+  const sample s = sample_from(&ws, u, R_NilValue, TAKE(&ws, double, d));
+  SEXP result = PROTECT(slopes_only ? Rf_allocMatrix(REALSXP, n, d)
+                                    : Rf_alloc3DArray(REALSXP, n, d, d));
+  model_jacobians(&ws, &model, &s, slopes_only, REAL(result));
+  UNPROTECT(1);
+  return result;
+}
+
 SEXP ffi_align_axes(SEXP u, SEXP weights, SEXP error_variance) {
   workspace ws = workspace_open(1);
   const sample s = sample_from(&ws, u, weights, REAL(error_variance));

@@ -25,7 +25,7 @@ default_covers <- function(fit, sim, exact) {
 interval_covers <- function(fit, sim) {
   inner <- crossprod(sim$basis, cov(sim$x))
   target <- c(sim$basis %*% solve(inner %*% sim$basis, inner %*% coef(fit)))
-  limits <- confint(fit)
+  limits <- confint(fit, axes = FALSE)
   mean(limits[, 1L] <= target & target <= limits[, 2L])
 }
 

@@ -117,7 +117,7 @@ coverage <- function(runs) {
     share <- if (is.null(run$weights)) rep(1, nrow(run$x)) else run$weights
     inner <- truth %*% stats::cov.wt(run$x, share, method = "ML")$cov
     target <- truth * drop(inner %*% coef(run$fit)) / drop(inner %*% truth)
-    limits <- confint(run$fit)
+    limits <- confint(run$fit, axes = FALSE)
     region <- ngca_region(run$fit)
     c(
       region = in_region(region, truth),

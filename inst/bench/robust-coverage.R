@@ -24,7 +24,7 @@ one_run <- function(run, rest, method) {
   fit <- ngca(x, 1L, method, start = truth)
   types <- c("model", "sandwich", "bootstrap")
   intervals <- vapply(types, function(type) {
-    limits <- confint(fit, 2:4, type = type, replicates = 50L)
+    limits <- confint(fit, 2:4, type = type, replicates = 50L, axes = FALSE)
     mean(limits[, 1L] < 0 & limits[, 2L] > 0)
   }, 0)
   regions <- list(

@@ -33,29 +33,38 @@ static void mean_score(workspace *ws, const rows *axis, float *h) {
   workspace_release(ws, mark);
 }
 
-/* The turn of a pair with informations a and b, where `of_a` is the mean of the
- * first's score times the second axis, and `of_b` the converse.
- *
- * Sources have a sample correlation of order 1 / sqrt(n), which white axes
+/* Sources have a sample correlation of order 1 / sqrt(n), which white axes
  * cannot have. The likelihood's own step leaves most of that error to the less
  * informative axis. The skew part of the step for oblique axes shares it
  * evenly. Half way between them was best on Bach and Jordan's sources. */
-static double pair_angle(double a, double b, double of_a, double of_b,
-                         double n) {
-  const double own = (of_a - of_b) / (a + b);
-  const double even = (of_a * (b + 2) - of_b * (a + 2)) / (2 * (a * b + a + b));
-  const double share = 0.5 / (1 + pow(fmax(a, b) / SHARP_INFORMATION, 4));
-  const double limit = LONGEST_STEP * sqrt((share + 1 / (a + b)) / n);
-  return fmax(-limit, fmin(own + share * (even - own), limit));
+static double even_share(double a, double b) {
+  return 0.5 / (1 + pow(fmax(a, b) / SHARP_INFORMATION, 4));
 }
 
-void take_last_step(workspace *ws, const rows *y, double *rotation) {
+void last_step_weights(double a, double b, double *weights) {
+  const double share = even_share(a, b);
+  const double own = (1 - share) / (a + b);
+  const double even = share / (2 * (a * b + a + b));
+  weights[0] = own + even * (b + 2);
+  weights[1] = own + even * (a + 2);
+}
+
+static double pair_angle(double a, double b, double of_a, double of_b,
+                         double n) {
+  double weights[2];
+  last_step_weights(a, b, weights);
+  const double limit =
+      LONGEST_STEP * sqrt((even_share(a, b) + 1 / (a + b)) / n);
+  return fmax(-limit, fmin(weights[0] * of_a - weights[1] * of_b, limit));
+}
+
+void take_last_step(workspace *ws, const rows *y, double *rotation,
+                    double *information) {
   const workspace_mark mark = ws->top;
   const int d = y->p;
   const ptrdiff_t size = (ptrdiff_t)d * d;
   const rows u = rows_times(ws, y, rotation, d);
   const rows h = new_rows(ws, y->n, d);
-  double *information = TAKE(ws, double, d);
   for (int j = 0; j < d; j++) {
     const rows axis = {column_of(&u, j), u.n, u.stride, 1};
     float *score = column_of(&h, j);

@@ -126,8 +126,8 @@ static void climb(workspace *ws, const rows *y, const orientation *o,
   climb_jointly(ws, y, &plan, o->rotation);
 }
 
-/* Returns whether any axis is held. */
-static bool climb_to_peak(workspace *ws, const rows *u, double *rotation) {
+/* Returns how many of the first axes are held. */
+static int climb_to_peak(workspace *ws, const rows *u, double *rotation) {
   const workspace_mark mark = ws->top;
   orientation o = {u, rotation, best_projection(ws, u), 0, false};
   set_identity(u->p, rotation);
@@ -145,18 +145,22 @@ static bool climb_to_peak(workspace *ws, const rows *u, double *rotation) {
     climb(ws, u, &o, FINE);
   }
   workspace_release(ws, mark);
-  return o.held > 0;
+  return o.held;
 }
 
 void orient_axes(workspace *ws, const rows *u, int turnable, double *rotation,
-                 double *dependence) {
+                 double *dependence, axes_rule *rule) {
   const ptrdiff_t d = u->p;
   bool free = turnable == d;
   set_identity(u->p, rotation);
   if (turnable > 1) {
     const rows first = {u->x, u->n, u->stride, turnable};
     double *turn = TAKE(ws, double, (ptrdiff_t)turnable *turnable);
-    free &= !climb_to_peak(ws, &first, turn);
+    const int held = climb_to_peak(ws, &first, turn);
+    free &= held == 0;
+    for (int j = 0; j < held; j++) {
+      rule->held[j] = 1;
+    }
     for (ptrdiff_t j = 0; j < turnable; j++) {
       memcpy(rotation + j * d, turn + j * turnable,
              sizeof(double) * (size_t)turnable);
@@ -167,6 +171,6 @@ void orient_axes(workspace *ws, const rows *u, int turnable, double *rotation,
   }
   measure_dependence(ws, u, rotation, dependence);
   if (discount_chance(u, dependence) && free && u->n <= LAST_STEP_ROWS) {
-    take_last_step(ws, u, rotation);
+    take_last_step(ws, u, rotation, rule->information);
   }
 }

@@ -298,3 +298,75 @@ void evaluate_mixture(workspace *ws, const term *t, const sample *s,
   }
   workspace_release(ws, mark);
 }
+
+/* Fills `scores` with a component's, and `logs` with its log density. */
+static void component_rows(const float *part, const rows *u,
+                           const rows *offsets, const rows *scores,
+                           float *logs) {
+  const int k = u->p;
+  for (int j = 0; j < k; j++) {
+    for (ptrdiff_t i = 0; i < u->n; i++) {
+      column_of(offsets, j)[i] = column_of(u, j)[i] - part[1 + j];
+    }
+  }
+  simd->multiply_f(u->stride, k, k, offsets->x, u->stride, part + 1 + k, 1, k,
+                   scores->x, u->stride, false);
+  simd->times_f(u->stride * k, offsets->x, scores->x, offsets->x);
+  for (ptrdiff_t i = 0; i < u->n; i++) {
+    logs[i] = part[0];
+  }
+  for (int j = 0; j < k; j++) {
+    add_scaled(u->n, -0.5F, column_of(offsets, j), logs);
+  }
+}
+
+/* The mean precision less the covariance of the components' scores, both under
+ * the row's chances of belonging to each. */
+rows mixture_jacobians(workspace *ws, const term *t, const rows *u) {
+  const int k = t->k;
+  const ptrdiff_t n = u->n;
+  const rows jacobians = new_rows(ws, n, k * k);
+  const rows chances = new_rows(ws, n, t->pieces);
+  const rows scratch = new_rows(ws, n, k);
+  const rows scores = new_rows(ws, n, k);
+  const rows mean = new_rows(ws, n, k);
+  float *spare = TAKE(ws, float, u->stride);
+  float *top = TAKE(ws, float, u->stride);
+  float *total = TAKE(ws, float, u->stride);
+  for (int c = 0; c < t->pieces; c++) {
+    float *logs = column_of(&chances, c);
+    component_rows(t->parameters + c * component_length(k), u, &scratch,
+                   &scores, logs);
+    for (ptrdiff_t i = 0; i < n; i++) {
+      top[i] = c == 0 || logs[i] > top[i] ? logs[i] : top[i];
+    }
+  }
+  for (int c = 0; c < t->pieces; c++) {
+    add_scaled(n, -1, top, column_of(&chances, c));
+    simd->exp_f(n, column_of(&chances, c), column_of(&chances, c));
+    add_scaled(n, 1, column_of(&chances, c), total);
+  }
+  for (ptrdiff_t i = 0; i < n; i++) {
+    total[i] = 1 / total[i];
+    top[i] = 1;
+  }
+  simd->mixture_sums(u->stride, k, u->x, top, t->pieces, t->parameters,
+                     TAKE(ws, double, t->length), mean.x);
+  for (int c = 0; c < t->pieces; c++) {
+    const float *part = t->parameters + c * component_length(k);
+    float *chance = column_of(&chances, c);
+    simd->times_f(n, chance, total, chance);
+    component_rows(part, u, &scratch, &scores, spare);
+    add_scaled(u->stride * k, -1, mean.x, scores.x);
+    for (int l = 0; l < k; l++) {
+      simd->times_f(n, chance, column_of(&scores, l), scratch.x);
+      for (int j = 0; j < k; j++) {
+        float *entry = column_of(&jacobians, j + k * l);
+        simd->times_f(n, scratch.x, column_of(&scores, j), spare);
+        add_scaled(n, -1, spare, entry);
+        add_scaled(n, part[1 + k + j + k * l], chance, entry);
+      }
+    }
+  }
+  return jacobians;
+}

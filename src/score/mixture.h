@@ -19,4 +19,7 @@ void mean_mixture_score(workspace *ws, const sample *nodes, float *score);
 void evaluate_mixture(workspace *ws, const term *t, const sample *s,
                       field *out);
 
+/* Each row's Jacobian, with d value_l / d u_j in column j + k l. */
+rows mixture_jacobians(workspace *ws, const term *t, const rows *u);
+
 #endif

@@ -285,6 +285,36 @@ field evaluate_model(workspace *ws, const score_model *model, const sample *s) {
   return h;
 }
 
+void model_jacobians(workspace *ws, const score_model *model, const sample *s,
+                     bool diagonal, double *jacobians) {
+  const ptrdiff_t d = model->d;
+  const ptrdiff_t n = s->u.n;
+  const ptrdiff_t across = diagonal ? 0 : d;
+  for (ptrdiff_t l = 0; l < d; l++) {
+    for (ptrdiff_t j = 0; j < d; j++) {
+      for (ptrdiff_t i = 0; i < n && (j == l || !diagonal); i++) {
+        jacobians[i + (j + across * l) * n] = -model->linear[j + l * (d + 1)];
+      }
+    }
+  }
+  for (const term *t = model->terms; t < model->terms + model->count; t++) {
+    const workspace_mark mark = ws->top;
+    const sample part = sample_on(ws, s, t->axes, t->k);
+    const rows own = (t->kind == MIXTURE ? mixture_jacobians
+                                         : profile_jacobians)(ws, t, &part.u);
+    for (int l = 0; l < t->k; l++) {
+      for (int j = 0; j < t->k; j++) {
+        const float *from = column_of(&own, j + t->k * l);
+        double *to = jacobians + (t->axes[j] + across * t->axes[l]) * n;
+        for (ptrdiff_t i = 0; i < n && (j == l || !diagonal); i++) {
+          to[i] += t->weights[l] * from[i];
+        }
+      }
+    }
+    workspace_release(ws, mark);
+  }
+}
+
 double *model_optimism(workspace *ws, const score_model *model) {
   double *optimism = TAKE(ws, double, model->d);
   for (const term *t = model->terms; t < model->terms + model->count; t++) {

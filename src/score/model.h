@@ -21,6 +21,11 @@ typedef struct {
 score_model fit_model(workspace *ws, const sample *s, bool mixtures);
 field evaluate_model(workspace *ws, const score_model *model, const sample *s);
 
+/* Each row's Jacobian, with d h_l / d u_j in column j + d l of the packed
+ * `jacobians`; or if `diagonal`, only d h_l / d u_l, in column l. */
+void model_jacobians(workspace *ws, const score_model *model, const sample *s,
+                     bool diagonal, double *jacobians);
+
 /* By how much the model's fit flatters its mean slope along each axis. */
 double *model_optimism(workspace *ws, const score_model *model);
 

@@ -175,3 +175,36 @@ void evaluate_profile(workspace *ws, const term *t, const sample *s,
   }
   workspace_release(ws, mark);
 }
+
+/* A radial term's is M ((f' - f / r) e e' + f / r I) M', for the profile f, the
+ * radius r, the unit vector e and the map M. */
+rows profile_jacobians(workspace *ws, const term *t, const rows *u) {
+  const int k = t->k;
+  const ptrdiff_t n = u->n;
+  if (t->kind == RIDGE) {
+    const rows sum = sum_atoms(ws, t->parameters, t->pieces, u->x, n);
+    return (rows){column_of(&sum, 1), n, sum.stride, 1};
+  }
+  const float *map = t->parameters + t->length - profile_length(k, 0);
+  const polar form = polar_form(ws, u, map);
+  const rows sum = sum_atoms(ws, t->parameters, t->pieces, form.radius, n);
+  const rows outward = new_rows(ws, n, k);
+  const rows jacobians = new_rows(ws, n, k * k);
+  simd->multiply_f(u->stride, k, k, form.unit.x, u->stride, map, k + 1, 1,
+                   outward.x, outward.stride, false);
+  simd->times_f(n, sum.x, form.inverse, sum.x);
+  add_scaled(n, -1, sum.x, column_of(&sum, 1));
+  const rows bent = scaled_rows(ws, &outward, column_of(&sum, 1));
+  for (int l = 0; l < k; l++) {
+    for (int j = 0; j < k; j++) {
+      float *entry = column_of(&jacobians, j + k * l);
+      float metric = 0;
+      for (int i = 0; i < k; i++) {
+        metric += map[j + i * (k + 1)] * map[l + i * (k + 1)];
+      }
+      simd->times_f(n, column_of(&outward, j), column_of(&bent, l), entry);
+      add_scaled(n, metric, sum.x, entry);
+    }
+  }
+  return jacobians;
+}

@@ -12,4 +12,7 @@ term fit_profile(workspace *ws, const sample *s);
 void evaluate_profile(workspace *ws, const term *t, const sample *s,
                       field *out);
 
+/* Each row's Jacobian, with d value_l / d u_j in column j + k l. */
+rows profile_jacobians(workspace *ws, const term *t, const rows *u);
+
 #endif

@@ -17,7 +17,8 @@ expect_verbs <- function(fit, newdata) {
   unless_refused({
     errors <- sqrt(diag(vcov(fit, replicates = 20, type = "model")))
     widths <- confint(fit, type = "model") %*% c(-1, 1)
-    testthat::expect_equal(c(widths), 2 * qnorm(0.975) * unname(errors))
+    df <- min(fit$axes_errors$df, Inf)
+    testthat::expect_equal(c(widths), 2 * qt(0.975, df) * unname(errors))
     testthat::expect_true(all(is.finite(vcov(fit, type = "sandwich"))))
     region <- ngca_region(fit)
     testthat::expect_output(print(region), "region")

@@ -38,7 +38,12 @@ test_that("routes that hold the same rows give the same scores and errors", {
   for (route in c("chosen", "formula", "shards", "rank", "known", "copies")) {
     fit <- routes[[route]](x)
     expect_same_scores(predict(fit, x), predict(plain))
-    expect_equal(confint(fit), confint(plain), tolerance = 1e-3)
+    # Known moments leave no error in the scale.
+    axes <- !fit$moments_known
+    expect_equal(
+      confint(fit, axes = axes), confint(plain, axes = axes),
+      tolerance = 1e-3
+    )
   }
 })
 

@@ -36,13 +36,22 @@ test_that("the fitted score is close to the true one, on fresh rows", {
   }
 })
 
-test_that("the mean slope is that of finite differences", {
+test_that("the Jacobians and their mean are those of finite differences", {
   set.seed(2)
   for (signal in c("ring", "clusters", "super_sub", "gamma", "t5")) {
     u <- named_signals[[signal]](1001)
     score <- fit_score(u, error_variance = 0.003)
-    differences <- apply(score_jacobians(score, u), 2:3, mean)
-    expect_equal(score_values(score, u)$slope, differences, tolerance = 0.01)
+    moved <- function(by) score_values(score, u + rep(by, each = 1001))$value
+    differences <- vapply(1:2, function(j) {
+      (moved(1e-3 * (1:2 == j)) - moved(-1e-3 * (1:2 == j))) / 2e-3
+    }, matrix(0, 1001, 2))
+    exact <- score_jacobians(score, u)
+    expect_equal(exact, aperm(differences, c(1, 3, 2)), tolerance = 0.01)
+    expect_equal(score_values(score, u)$slope, colMeans(exact), tolerance = 1e-3)
+    expect_equal(
+      score_jacobians(score, u, diagonal = TRUE),
+      cbind(exact[, 1, 1], exact[, 2, 2])
+    )
   }
 })
 

@@ -14,7 +14,12 @@ test_that("fits saved in format 1 still work in full", {
   }
   for (fit in saved$fits[c("default", "formula", "chf")]) {
     expect_equal(dim(residuals(fit)), c(nrow(predict(fit)), 4L))
-    expect_true(all(diag(vcov(fit)) > 0))
+    expect_message(covariance <- vcov(fit), "subspace alone")
+    expect_identical(covariance, expect_silent(vcov(fit, axes = FALSE)))
+    expect_true(all(diag(covariance) > 0))
+    expect_message(confint(fit), "subspace alone")
+    expect_error(confint(fit, what = "loadings"), "Fit again")
+    expect_match(summary(fit)$axes_note, "subspace alone")
     expect_true(in_region(ngca_region(fit, type = "wald"), coef(fit)))
   }
 })
@@ -25,9 +30,9 @@ test_that("every kind of format-1 fit keeps its scores and errors", {
   for (name in names(kinds$fits)) {
     fit <- kinds$fits[[name]]
     expect_equal(predict(fit, kinds$new), kinds$scores[[name]])
-    expect_verbs(fit, kinds$new)
+    suppressMessages(expect_verbs(fit, kinds$new))
     if (!is.null(kinds$errors[[name]])) {
-      errors <- sqrt(diag(vcov(fit, type = "model")))
+      errors <- sqrt(diag(vcov(fit, type = "model", axes = FALSE)))
       expect_equal(errors, kinds$errors[[name]], tolerance = 1e-4)
     }
   }
@@ -50,7 +55,7 @@ test_that("objects that hold format-1 fits still work", {
   for (region in kinds$regions) {
     expect_true(in_region(region, coef(region$fit) + 1e-4))
     expect_false(in_region(region, rbind(diag(2), diag(2))))
-    expect_silent(plot(region))
+    expect_message(plot(region, "variables"), "subspace alone")
   }
   expect_output(print(kinds$comparison), "cumulant")
   skip_if_not_installed("recipes")

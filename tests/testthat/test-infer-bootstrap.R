@@ -1,7 +1,8 @@
 test_that("the bootstrap agrees with the theory", {
   set.seed(1)
   fit <- ngca(ngca_sim("mixture", 1000, 4)$x, 2, "chf")
-  ratio <- diag(vcov(fit, "bootstrap")) / diag(vcov(fit, "model"))
+  ratio <- diag(vcov(fit, "bootstrap", axes = FALSE)) /
+    diag(vcov(fit, "model", axes = FALSE))
   expect_true(all(abs(log(ratio)) < 0.5))
 })
 

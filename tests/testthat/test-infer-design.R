@@ -45,7 +45,7 @@ test_that("the bootstrap draws subjects and blocks", {
   for (case in list(list(x, id = id), list(series))) {
     size <- function(method, ...) {
       fit <- do.call(ngca, c(case, d = 1, method = method))
-      sum(diag(vcov(fit, ..., replicates = 60))[-1])
+      sum(diag(vcov(fit, ..., replicates = 60, axes = FALSE))[-1])
     }
     ratio <- size("efficient", type = "bootstrap") / size("efficient")
     expect_lt(abs(log(ratio)), log(2.5))

@@ -5,7 +5,7 @@ test_that("the model covariance has its Kronecker form", {
     fit <- ngca(x, 2, method)
     factor <- ngca_acov(fit)[c(1, 4), c(1, 4)] / 4000
     rest <- solve(cov(x) * 3999 / 4000) - tcrossprod(coef(fit))
-    covariance <- vcov(fit, "model")
+    covariance <- vcov(fit, "model", axes = FALSE)
     expect_equal(
       unname(covariance) * 1e4, kronecker(factor, rest) * 1e4,
       tolerance = 0.02
@@ -21,7 +21,7 @@ test_that("intervals cover the projected coefficients", {
       sim <- ngca_sim("clusters", 500, 5)
       fit <- ngca(sim$x, 2, method, start = sim$basis)
       target <- c(projected_coefficients(fit, sim$x, sim$basis))
-      limits <- confint(fit, level = 0.8)
+      limits <- confint(fit, level = 0.8, axes = FALSE)
       limits[, 1] < target & target < limits[, 2]
     })
     expect_lt(abs(mean(covered) - 0.8), 0.07)
@@ -33,7 +33,7 @@ test_that("a variable that is itself the signal gets a second-order interval", {
   covered <- replicate(200, {
     x <- cbind(rgamma(400, 3), rnorm(400))
     fit <- ngca(x, 1, "chf", start = 1:0)
-    limits <- confint(fit, 1, type = "model")
+    limits <- confint(fit, 1, type = "model", axes = FALSE)
     findInterval(projected_coefficients(fit, x, cbind(1:0))[1], limits) == 1
   })
   expect_gt(mean(covered), 0.93)
@@ -70,13 +70,14 @@ test_that("errors follow the variables' units, and a constant has none", {
   expect_identical(errors[5, ], c(0, 0))
 })
 
-test_that("there is no error when nothing is kept or nothing is discarded", {
+test_that("the subspace has no error if nothing is kept or discarded", {
   set.seed(6)
   x <- ngca_sim("ring", 100, 3)$x
   for (type in c("auto", "sandwich", "bootstrap")) {
     expect_identical(dim(vcov(ngca(x, 0), type)), c(0L, 0L))
     expect_identical(dim(confint(ngca(x, 0), type = type)), c(0L, 2L))
-    expect_identical(unname(vcov(ngca(x, 3), type)), matrix(0, 9, 9))
+    subspace <- vcov(ngca(x, 3), type, axes = FALSE)
+    expect_identical(unname(subspace), matrix(0, 9, 9))
   }
 })
 
@@ -84,9 +85,10 @@ test_that("a tall fit without its data still has a covariance", {
   set.seed(7)
   sim <- ngca_sim("clusters", 30000, 4)
   fit <- ngca(sim$x, 2, keep_data = FALSE)
+  variances <- function(type) diag(vcov(fit, type, axes = FALSE))
   gap <- c(coef(fit) - projected_coefficients(fit, sim$x, sim$basis))
-  expect_lt(max(abs(gap) / sqrt(diag(vcov(fit)))), 4)
-  ratio <- diag(vcov(fit, "sandwich")) / diag(vcov(fit, "model"))
+  expect_lt(max(abs(gap) / sqrt(variances("auto"))), 4)
+  ratio <- variances("sandwich") / variances("model")
   expect_true(all(abs(log(ratio)) < 0.4))
   expect_error(vcov(fit, "bootstrap"), class = "ngca_no_data")
   expect_identical(ngca_region(fit)$type, "wald")
