@@ -32,6 +32,12 @@
 #' place of random numbers, and half of them from `start` if one is given. When
 #' fewer than \eqn{d} vectors pass the threshold, it warns and uses them all.
 #'
+#' A pursuit that has not settled after five steps is chaotic, and rounding
+#' decides where it ends. This package therefore also finds the subspace with
+#' such pursuits weighted down, and returns that one if the two differ by much
+#' less than the sampling error. Otherwise the signal is faint, the wandering
+#' pursuits help to find it, and rounding can move the estimate.
+#'
 #' @section Settings:
 #' \describe{
 #'   \item{`functions = 1000`}{Functions in each family, with evenly spaced

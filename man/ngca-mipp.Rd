@@ -36,6 +36,12 @@ package fmri.
 This package takes the first directions from a low-discrepancy sequence in
 place of random numbers, and half of them from \code{start} if one is given. When
 fewer than \eqn{d} vectors pass the threshold, it warns and uses them all.
+
+A pursuit that has not settled after five steps is chaotic, and rounding
+decides where it ends. This package therefore also finds the subspace with
+such pursuits weighted down, and returns that one if the two differ by much
+less than the sampling error. Otherwise the signal is faint, the wandering
+pursuits help to find it, and rounding can move the estimate.
 }
 
 \section{Settings}{

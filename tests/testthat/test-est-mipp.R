@@ -29,3 +29,15 @@ test_that("all vectors are used, with a warning, when too few pass", {
   all <- raw_fit("mipp", y, 2, functions = 20, threshold = 0)
   expect_equal(fit$basis, all$basis)
 })
+
+test_that("pursuits that never settle do not pass rounding on to the scores", {
+  for (seed in 1:4) {
+    set.seed(seed)
+    x <- cbind(runif(500), rexp(500), matrix(rnorm(1500), 500))
+    scores <- quiet_scores(x, 2, "mipp")
+    for (variant in kernel_variants()) {
+      moved <- with_kernels(variant, quiet_scores(x + 1e8, 2, "mipp"))
+      expect_same_scores(moved, scores)
+    }
+  }
+})
