@@ -1,6 +1,6 @@
 #include "simd/kernels.h"
 
-#ifdef NGCA_WIDE_X86
+#ifdef NGCA_AVX2
 #define VARIANT avx2_kernels
 #define VARIANT_NAME "avx2"
 #define TARGET __attribute__((target("avx2,fma")))

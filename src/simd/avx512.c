@@ -1,6 +1,6 @@
 #include "simd/kernels.h"
 
-#ifdef NGCA_WIDE_X86
+#ifdef NGCA_AVX512
 #define VARIANT avx512_kernels
 #define VARIANT_NAME "avx512"
 #define TARGET __attribute__((target("avx512f,avx512dq,fma")))

@@ -1,5 +1,6 @@
 /* Every kernel, written once with the compilers' generic vectors. A variant
  * defines its width and target and includes this file. */
+#include <float.h>
 #include <math.h>
 #include <stdint.h>
 #include <string.h>
@@ -28,6 +29,7 @@
 #include "simd/groups.h"
 #include "simd/search.h"
 #include "simd/stein.h"
+#include "simd/symmetric.h"
 
 #include "simd/neighbours.h"
 
@@ -40,6 +42,7 @@ const kernel_set VARIANT = {
     .multiply_f = multiply_f,
     .add_cross_d = add_cross_d,
     .add_cross_f = add_cross_f,
+    .symmetric_times = symmetric_times,
     .gauss_tile = gauss_tile,
     .spread_on_grid = spread_on_grid,
     .gather_from_grid = gather_from_grid,

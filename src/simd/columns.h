@@ -38,7 +38,7 @@ KERNEL void round_to_single(ptrdiff_t n, const double *x, double step,
   ptrdiff_t i = 0;
   for (; i + LANES_d <= n; i += LANES_d) {
     const half_vector single = __builtin_convertvector(
-        (load_d(x + i) + rounder) - rounder, half_vector);
+        stored_d(load_d(x + i) + rounder) - rounder, half_vector);
     memcpy(out + i, &single, sizeof single);
   }
   for (; i < n; i++) {

@@ -29,7 +29,7 @@ static const REAL T(inverse_factorial)[] = {
     (REAL)(1.0 / 2432902008176640000.0)};
 
 /* The sum over k <= last of x^k / (first + stride k)! */
-INLINE T(vec) T(series)(T(vec) x, int first, int stride, int last) {
+INLINE T(vec) T(horner)(T(vec) x, int first, int stride, int last) {
   T(vec) sum = T(splat)(T(inverse_factorial)[first + stride * last]);
   UNROLL for (int k = last - 1; k >= 0; k--) {
     sum = sum * x + T(inverse_factorial)[first + stride * k];
@@ -37,8 +37,29 @@ INLINE T(vec) T(series)(T(vec) x, int first, int stride, int last) {
   return sum;
 }
 
+/* The same. Narrow vectors wait on that one long chain, so they sum the even
+ * and the odd terms side by side. */
+INLINE T(vec) T(series)(T(vec) x, int first, int stride, int last) {
+  if (VECTOR_BYTES > 16) {
+    return T(horner)(x, first, stride, last);
+  }
+  return T(horner)(x * x, first, 2 * stride, last / 2) +
+         x * T(horner)(x * x, first + stride, 2 * stride, (last - 1) / 2);
+}
+
 /* Adding this rounds to a whole number, which lands in the lowest bits. */
 static const REAL T(ROUNDER) = (REAL)((WHOLE)3 << (T(FRACTION_BITS) - 1));
+
+/* x87 registers keep the bits that adding ROUNDER must lose. Memory does not.
+ */
+INLINE T(vec) T(stored)(T(vec) x) {
+#if FLT_EVAL_METHOD == 0
+  return x;
+#else
+  const volatile T(vec) kept = x;
+  return kept;
+#endif
+}
 
 typedef unsigned long long T(bits64) __attribute__((vector_size(VECTOR_BYTES)));
 typedef unsigned T(bits32) __attribute__((vector_size(VECTOR_BYTES)));
@@ -52,7 +73,7 @@ INLINE T(mask) T(shift_left)(T(vec) x, int bits) {
  * results is never subnormal and slow. x must not overflow. */
 INLINE T(vec) T(exp)(T(vec) x) {
   x = T(max)(x, T(splat)(T(IS_DOUBLE) ? -300 : -40));
-  const T(vec) rounded = x * (REAL)1.4426950408889634 + T(ROUNDER);
+  const T(vec) rounded = T(stored)(x * (REAL)1.4426950408889634 + T(ROUNDER));
   const T(vec) whole = rounded - T(ROUNDER);
   T(vec) rest = x - whole * (REAL)0.693359375;
   rest += whole * (REAL)2.1219444005469057e-4;
@@ -62,7 +83,7 @@ INLINE T(vec) T(exp)(T(vec) x) {
 
 /* The absolute error grows with |x| as the spacing of x itself does. */
 INLINE void T(sincos)(T(vec) x, T(vec) * sine, T(vec) * cosine) {
-  const T(vec) rounded = x * (REAL)0.3183098861837907 + T(ROUNDER);
+  const T(vec) rounded = T(stored)(x * (REAL)0.3183098861837907 + T(ROUNDER));
   const T(vec) half_turns = rounded - T(ROUNDER);
   T(vec) rest = x - half_turns * (REAL)3.140625;
   rest -= half_turns * (REAL)9.676535897932385e-4;

@@ -110,6 +110,9 @@ typedef struct {
   /* out = the multiple of `step`, a power of 2, that is nearest to x. */
   void (*round_to_single)(ptrdiff_t n, const double *x, double step,
                           float *out);
+  /* y = a x, for symmetric a (n by n) read from its lower triangle. */
+  void (*symmetric_times)(ptrdiff_t n, const double *a, ptrdiff_t lda,
+                          const double *x, double *y);
   /* The squared length of each row of x (n by p). */
   void (*row_squares)(ptrdiff_t n, int p, const double *x, ptrdiff_t ld,
                       double *out);
@@ -175,10 +178,15 @@ typedef struct {
 
 extern const kernel_set *simd;
 
-/* Windows aligns the stack too loosely for GCC's spills of wide vectors. */
+/* Windows aligns the stack too loosely for GCC's spills of wide vectors, unless
+ * configure.win has found an assembler that makes every move unaligned. */
+#if defined(__x86_64__) && (!defined(_WIN32) || defined(NGCA_UNALIGNED_MOVES))
+#define NGCA_AVX2
+extern const kernel_set avx2_kernels;
+#endif
 #if defined(__x86_64__) && !defined(_WIN32)
-#define NGCA_WIDE_X86
-extern const kernel_set avx2_kernels, avx512_kernels;
+#define NGCA_AVX512
+extern const kernel_set avx512_kernels;
 #endif
 extern const kernel_set portable_kernels;
 

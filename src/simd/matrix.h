@@ -1,7 +1,8 @@
 /* Matrix products for one precision, in tiles that fill the registers. */
 enum {
-  T(TILE_VECTORS) = VECTOR_REGISTERS / 8,
-  T(TILE_COLUMNS) = 6,
+  /* SSE2 needs a shuffle to splat each factor, so its tile has fewer. */
+  T(TILE_VECTORS) = VECTOR_BYTES == 32 ? 2 : 4,
+  T(TILE_COLUMNS) = VECTOR_BYTES * VECTOR_REGISTERS == 16 * 16 ? 3 : 6,
   T(DEPTH) = 128,
   T(CROSS_LEFT) = VECTOR_REGISTERS == 32 ? 4 : 3,
   T(CROSS_RIGHT) = VECTOR_REGISTERS == 32 ? 4 : 3,
@@ -132,6 +133,26 @@ INLINE void T(cross_tile)(ptrdiff_t m, ptrdiff_t n, ptrdiff_t k, const REAL *a,
   }
 }
 
+/* Separate sums hide the latency of an addition. */
+INLINE double T(inner_product)(ptrdiff_t k, const REAL *a, const REAL *b) {
+  enum { SUMS = 4, STRIDE = SUMS * T(LANES) };
+  T(vec) sum[SUMS] = {{0}};
+  ptrdiff_t l = 0;
+  for (; l + STRIDE <= k; l += STRIDE) {
+    UNROLL for (ptrdiff_t i = 0; i < SUMS; i++) {
+      sum[i] += T(load)(a + l + i * T(LANES)) * T(load)(b + l + i * T(LANES));
+    }
+  }
+  for (; l + T(LANES) <= k; l += T(LANES)) {
+    sum[0] += T(load)(a + l) * T(load)(b + l);
+  }
+  double total = T(total)((sum[0] + sum[1]) + (sum[2] + sum[3]));
+  for (; l < k; l++) {
+    total += a[l] * b[l];
+  }
+  return total;
+}
+
 KERNEL CROSS_KERNEL(T(add_cross), REAL) {
   const bool symmetric = a == b && m == n && lda == ldb;
   for (ptrdiff_t l = 0; l < k; l += T(CROSS_ROWS)) {
@@ -141,8 +162,12 @@ KERNEL CROSS_KERNEL(T(add_cross), REAL) {
         const REAL *left = a + l + i * lda;
         const REAL *right = b + l + j * ldb;
         double *to = c + i + j * ldc;
-        if (n - j == 1) {
+        if (n - j == 1 && m - i == 1) {
+          *to += T(inner_product)(rows, left, right);
+        } else if (n - j == 1) {
           T(cross_tile)(m - i, 1, rows, left, lda, right, ldb, to, ldc, 1);
+        } else if (n - j == 2) {
+          T(cross_tile)(m - i, 2, rows, left, lda, right, ldb, to, ldc, 2);
         } else {
           T(cross_tile)
           (m - i, n - j, rows, left, lda, right, ldb, to, ldc, T(CROSS_RIGHT));

@@ -2,6 +2,10 @@
  * x86-64, and whatever the compiler makes of them elsewhere. */
 #include "simd/kernels.h"
 
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
 #define VARIANT portable_kernels
 #define TARGET
 #define VECTOR_BYTES 16

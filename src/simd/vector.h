@@ -34,8 +34,19 @@ INLINE void T(store_upto)(REAL *to, T(vec) x, ptrdiff_t left) {
   ((__typeof__(yes))(((test) & (__typeof__(test))(yes)) |                      \
                      (~(test) & (__typeof__(test))(no))))
 
+/* SSE2 has no blend, but its own max and min also give b if either is NaN. */
+#if VECTOR_BYTES == 16 && defined(__SSE2__)
+#undef EITHER
+#define EITHER(name, a, b)                                                     \
+  (sizeof(REAL) == 8 ? (T(vec))name##_pd((__m128d)(a), (__m128d)(b))           \
+                     : (T(vec))name##_ps((__m128)(a), (__m128)(b)))
+INLINE T(vec) T(max)(T(vec) a, T(vec) b) { return EITHER(_mm_max, a, b); }
+INLINE T(vec) T(min)(T(vec) a, T(vec) b) { return EITHER(_mm_min, a, b); }
+#else
 INLINE T(vec) T(max)(T(vec) a, T(vec) b) { return CHOOSE(a > b, a, b); }
 INLINE T(vec) T(min)(T(vec) a, T(vec) b) { return CHOOSE(a < b, a, b); }
+#endif
+
 INLINE T(vec) T(abs)(T(vec) a) {
   return (T(vec))((T(mask))a & ~(T(mask))T(splat)((REAL)-0.0));
 }
