@@ -53,6 +53,12 @@ run_tests() {
     reporter = "check", package = "ngca", load_package = "installed")' "${1:-}"
 }
 
+# The filter for the test files that run each kernel variant.
+kernel_tests() {
+  (cd tests/testthat && grep -l with_kernels test-*.R) |
+    sed -E 's/^test-(.*)\.R$/^\1$/' | paste -sd '|'
+}
+
 # R CMD check --as-cran on $tarball, less what needs the internet. A warning
 # fails it.
 check_tarball() {

@@ -138,7 +138,7 @@ principal_axes <- function(z, most) {
     kept <- seq_len(min(rank, most))
   } else {
     wide <- ncol(z) > n
-    axes <- .Call(C_leading_eigen, cross_product(if (wide) t(z) else z), most)
+    axes <- leading_eigen(cross_product(if (wide) t(z) else z), most)
     kept <- which(axes$values > 1e-12 * axes$values[[1L]])
     rank <- if (length(kept) < most) length(kept) else min(ncol(z), n - 1L)
     if (wide) {

@@ -11,8 +11,16 @@
 #' * From the thesis: [ngca_criterion()], [ngca_acov()], [pfc()].
 #' * With other packages: [tidy.ngca()], [autoplot.ngca()], [step_ngca()].
 #'
-#' The option `ngca.threads` sets the default number of threads, which is 2.
-#' Results do not depend on it.
+#' @section Threads and processors:
+#' The number of threads is the argument `threads`, else the option
+#' `ngca.threads`, else the environment variable `OMP_NUM_THREADS`, else 2. A
+#' forked process, as in `parallel::mclapply()`, uses one. Results do not depend
+#' on the number.
+#'
+#' The package uses the widest vector instructions that it can: `"avx512"` (not
+#' on Windows), `"avx2"` or `"portable"` on x86, and `"neon"` on Arm. Their
+#' results differ by rounding. To force one, name it in the environment variable
+#' `NGCA_KERNELS` before the package is loaded.
 #' @inherit ngca references
 #' @aliases ngca-package NULL
 #' @useDynLib ngca, .registration = TRUE, .fixes = "C_"

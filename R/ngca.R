@@ -95,7 +95,8 @@
 #'   copy). Use `FALSE`, or set `fit$data <- NULL`, for a small saved fit. Once
 #'   a data.table has been changed in place, its old scores are refused.
 #' @param threads The most threads to use; the default is the option
-#'   `ngca.threads`, or 2. The result does not depend on it.
+#'   `ngca.threads`, else `OMP_NUM_THREADS`, else 2. The result does not depend
+#'   on it.
 #' @param formula A formula with no response, such as `~ .` or `~ log(a) + b`.
 #' @param data,subset Where to find the variables, `weights`, `id` and the
 #'   covariates, and which rows to use, as in [lm()].

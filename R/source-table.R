@@ -204,7 +204,3 @@ map_rows <- function(table, center, map, threads = default_threads()) {
 cross_rows <- function(table, center, h, threads, groups = NULL, count = 1L) {
   .Call(C_cross_rows, table, center, h, groups, count, threads)
 }
-
-default_threads <- function() {
-  check_count(getOption("ngca.threads", 2L), name = "options(ngca.threads)")
-}

@@ -1,18 +1,19 @@
 # Whitening inside the leading principal components, for `rank = k`.
 
-# The eigenproblem is cubic in the shorter side, and cannot be interrupted.
+# A square matrix of the shorter side is formed and held.
 most_principal_order <- 5000L
 
 whiten_leading <- function(source, k, known, threads) {
   p <- length(source$columns)
-  by_rows <- source$n < p && is.null(source$moments) && is.null(source$weights)
+  by_rows <- source$n < p && is.null(source$moments)
   if ((if (by_rows) source$n else p) > most_principal_order) {
     abort(
       "`rank` needs at most ", most_principal_order, " rows or at most that ",
       "many columns. Use `sparse = TRUE`, or reduce the data first."
     )
   }
-  axes <- (if (by_rows) gram_axes else covariance_axes)(source, k, threads)
+  held <- source$n <= 2L * p && is.null(source$moments)
+  axes <- (if (held) held_axes else covariance_axes)(source, k, threads)
   resolved <- sum(axes$values > 1e-14 * axes$values[1L])
   if (resolved < k) {
     abort(
@@ -41,23 +42,30 @@ covariance_axes <- function(source, k, threads) {
   }
   unit <- max(moments$unit)
   cov <- moments$cov * tcrossprod(moments$unit / unit)
-  axes <- .Call(C_leading_eigen, cov, k)
+  axes <- leading_eigen(cov, k, threads)
   axes$vectors[diag(cov) == 0, ] <- 0
   c(axes, list(center = moments$center, unit = unit, total = sum(diag(cov))))
 }
 
-# With more columns than rows, the rows' inner products are the smaller matrix.
-gram_axes <- function(table, k, threads) {
+# From a centred copy of the table. With more columns than rows, the rows' inner
+# products are the smaller matrix.
+held_axes <- function(table, k, threads) {
   unit <- max(half_ranges(table))
-  shift <- .Call(C_column_middles, table)
-  x <- t(map_rows(table, shift, rep(1 / unit, length(shift)), threads))
-  mean <- rowMeans(x)
-  x <- x - mean
-  axes <- .Call(C_leading_eigen, cross_product(x), k)
-  lengths <- rep(sqrt(abs(axes$values)), each = nrow(x))
+  mass <- source_mass(table)
+  shift <- column_middles(table)
+  centred <- .Call(C_centred_rows, table, shift, 1 / unit)
+  x <- centred$rows
+  by_rows <- nrow(x) < ncol(x)
+  square <- if (by_rows) row_gram(x, threads) else cross_product(x, x, threads)
+  axes <- leading_eigen(square, k, threads)
+  if (by_rows) {
+    left <- axes$vectors / rep(sqrt(abs(axes$values)), each = nrow(x))
+    axes$vectors <- cross_product(x, left, threads)
+  } else {
+    axes$vectors[diag(square) == 0, ] <- 0
+  }
   list(
-    values = axes$values / table$n, unit = unit, center = shift + mean * unit,
-    vectors = product(x, axes$vectors) / lengths,
-    total = norm(x, "F")^2 / table$n
+    values = axes$values / mass, vectors = axes$vectors, unit = unit,
+    center = shift + centred$mean * unit, total = sum(diag(square)) / mass
   )
 }

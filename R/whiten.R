@@ -109,7 +109,7 @@ whiten_estimated <- function(source, threads) {
     check_dense_size(length(source$columns))
     moments <- table_moments(source, threads)
   }
-  axes <- correlation_axes(moments)
+  axes <- correlation_axes(moments, threads = threads)
   check_enough_rows(source$n, length(axes$varying))
   if (axes$values[length(axes$values)] < 1e-4) {
     axes <- refine_axes(axes, source, moments, threads)
@@ -131,7 +131,8 @@ whiten_known <- function(moments) {
 
 # The eigenvectors of the correlations of the columns that vary by more than
 # the rounding of their own size.
-correlation_axes <- function(moments, rounding = double_rounding) {
+correlation_axes <- function(moments, rounding = double_rounding,
+                             threads = 1L) {
   check_dense_size(length(moments$center))
   deviation <- sqrt(abs(diag(moments$cov)))
   sd <- deviation * moments$unit
@@ -142,7 +143,7 @@ correlation_axes <- function(moments, rounding = double_rounding) {
   }
   correlation <- moments$cov[varying, varying, drop = FALSE] /
     tcrossprod(deviation[varying])
-  axes <- eigen(correlation, symmetric = TRUE)
+  axes <- symmetric_eigen(correlation, threads)
   list(values = axes$values, vectors = axes$vectors, sd = sd, varying = varying)
 }
 
@@ -165,9 +166,9 @@ refine_axes <- function(axes, source, moments, threads) {
   axes$values <- pmax(axes$values, 1e-14 * axes$values[1L])
   rough <- axes_whitening(axes, moments$center)
   second <- mapped_moments(source, rough$center, rough$whitener, threads)
-  rest <- eigen(second$cov, symmetric = TRUE)
+  rest <- symmetric_eigen(second$cov, threads)
   root <- cross_product(rest$vectors, t(axes$vectors) * sqrt(axes$values))
-  exact <- svd(root * sqrt(abs(rest$values)), nu = 0L)
+  exact <- right_singular(root * sqrt(abs(rest$values)), threads)
   noise <- rounding_noise(pilot_rows(source), moments$center, axes$sd)
   noise <- (noise / axes$sd)[axes$varying]
   kept <- exact$d^2 > colSums((exact$v * noise)^2)
@@ -179,8 +180,9 @@ refine_axes <- function(axes, source, moments, threads) {
 # Makes exact a whitening that is roughly right for the source.
 rewhiten <- function(whitening, source, threads) {
   rough <- mapped_moments(source, whitening$center, whitening$whitener, threads)
-  root <- chol(rough$cov)
-  compose(whitening, new_whitening(rough$mean, solve(root), root))
+  axes <- symmetric_eigen(rough$cov, threads)
+  power <- function(a) row_gram(t(t(axes$vectors) * axes$values^a), threads)
+  compose(whitening, new_whitening(rough$mean, power(-1 / 4), power(1 / 4)))
 }
 
 report_rank <- function(axes, names) {
@@ -205,7 +207,7 @@ report_rank <- function(axes, names) {
 # then gives the same whitened rows.
 canonical_turn <- function(sums) {
   r <- nrow(sums)
-  frame <- eigen(sums[, seq_len(r), drop = FALSE], symmetric = TRUE)$vectors
+  frame <- symmetric_eigen(sums[, seq_len(r), drop = FALSE])$vectors
   lean <- drop(sums[, r + 1L] %*% frame)
   frame <- frame * rep(1 - 2 * (lean > 0), each = r)
   new_whitening(numeric(r), frame, t(frame))

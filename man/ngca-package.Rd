@@ -20,10 +20,20 @@ package estimates the span of \eqn{W}. Begin with \code{vignette("ngca")}.
 \item From the thesis: \code{\link[=ngca_criterion]{ngca_criterion()}}, \code{\link[=ngca_acov]{ngca_acov()}}, \code{\link[=pfc]{pfc()}}.
 \item With other packages: \code{\link[=tidy.ngca]{tidy.ngca()}}, \code{\link[=autoplot.ngca]{autoplot.ngca()}}, \code{\link[=step_ngca]{step_ngca()}}.
 }
-
-The option \code{ngca.threads} sets the default number of threads, which is 2.
-Results do not depend on it.
 }
+\section{Threads and processors}{
+
+The number of threads is the argument \code{threads}, else the option
+\code{ngca.threads}, else the environment variable \code{OMP_NUM_THREADS}, else 2. A
+forked process, as in \code{parallel::mclapply()}, uses one. Results do not depend
+on the number.
+
+The package uses the widest vector instructions that it can: \code{"avx512"} (not
+on Windows), \code{"avx2"} or \code{"portable"} on x86, and \code{"neon"} on Arm. Their
+results differ by rounding. To force one, name it in the environment variable
+\code{NGCA_KERNELS} before the package is loaded.
+}
+
 \references{
 Bean, D. M. (2014). \emph{Non-Gaussian Component Analysis}. PhD
 thesis, University of California, Berkeley.

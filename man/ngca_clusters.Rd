@@ -42,7 +42,8 @@ copy). Use \code{FALSE}, or set \code{fit$data <- NULL}, for a small saved fit. 
 a data.table has been changed in place, its old scores are refused.}
 
 \item{threads}{The most threads to use; the default is the option
-\code{ngca.threads}, or 2. The result does not depend on it.}
+\code{ngca.threads}, else \code{OMP_NUM_THREADS}, else 2. The result does not depend
+on it.}
 
 \item{formula}{A formula with no response, such as \code{~ .} or \code{~ log(a) + b}.}
 

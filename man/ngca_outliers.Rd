@@ -58,7 +58,8 @@ unscaled variables. This allows more variables than rows.}
 leaves out get \code{NA}.}
 
 \item{threads}{The most threads to use; the default is the option
-\code{ngca.threads}, or 2. The result does not depend on it.}
+\code{ngca.threads}, else \code{OMP_NUM_THREADS}, else 2. The result does not depend
+on it.}
 
 \item{formula}{A formula with no response, such as \code{~ .} or \code{~ log(a) + b}.}
 

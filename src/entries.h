@@ -22,16 +22,19 @@ ENTRY(column_middles, 1, SEXP data)
 ENTRY(map_rows, 4, SEXP data, SEXP center, SEXP map, SEXP threads)
 ENTRY(moment_sums, 5, SEXP data, SEXP center, SEXP map, SEXP radial,
       SEXP threads)
+ENTRY(centred_rows, 3, SEXP data, SEXP shift, SEXP factor)
 ENTRY(cross_rows, 6, SEXP data, SEXP center, SEXP h, SEXP groups, SEXP count,
       SEXP threads)
 ENTRY(winsorised_sizes, 2, SEXP x, SEXP share)
 ENTRY(row_squares, 1, SEXP u)
-ENTRY(leading_eigen, 2, SEXP a, SEXP count)
 
 /* ffi_engine.c */
 ENTRY(kernel_variants, 0, void)
 ENTRY(use_kernels, 1, SEXP name)
-ENTRY(product, 3, SEXP a, SEXP b, SEXP transpose_a)
+ENTRY(forbid_threads, 0, void)
+ENTRY(product, 4, SEXP a, SEXP b, SEXP transpose_a, SEXP threads)
+ENTRY(row_gram, 2, SEXP a, SEXP threads)
+ENTRY(leading_eigen, 3, SEXP a, SEXP count, SEXP threads)
 ENTRY(quasi_directions, 3, SEXP p, SEXP first, SEXP count)
 
 /* ffi_inference.c */

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "core/linalg.h"
 #include "data/sums.h"
 #include "simd/kernels.h"
 
@@ -55,6 +54,20 @@ SEXP ffi_map_rows(SEXP data, SEXP center, SEXP map, SEXP threads) {
   map_rows(&ws, &x, &to, REAL(y));
   UNPROTECT(1);
   return y;
+}
+
+SEXP ffi_centred_rows(SEXP data, SEXP shift, SEXP factor) {
+  workspace ws = workspace_open(1);
+  const table x = table_from(&ws, data);
+  const affine_map to = {REAL_RO(shift), filled(&ws, x.p, Rf_asReal(factor)),
+                         NULL, x.p};
+  const char *names[] = {"rows", "mean", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  SET_VECTOR_ELT(result, 0, Rf_allocMatrix(REALSXP, (int)x.n, x.p));
+  double *means = new_vector_in(result, 1, x.p);
+  centred_rows(&ws, &x, &to, REAL(VECTOR_ELT(result, 0)), means);
+  UNPROTECT(1);
+  return result;
 }
 
 SEXP ffi_cross_rows(SEXP data, SEXP center, SEXP h, SEXP groups, SEXP count,
@@ -113,20 +126,4 @@ SEXP ffi_row_squares(SEXP u) {
   simd->row_squares(n, Rf_ncols(u), REAL_RO(u), n, REAL(squares));
   UNPROTECT(1);
   return squares;
-}
-
-SEXP ffi_leading_eigen(SEXP a, SEXP count) {
-  workspace ws = workspace_open(1);
-  const int n = Rf_nrows(a);
-  const int k = Rf_asInteger(count);
-  const char *names[] = {"values", "vectors", ""};
-  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
-  SEXP copy = PROTECT(Rf_duplicate(a));
-  double *values = TAKE(&ws, double, n);
-  check_status(leading_eigen(&ws, n, k, REAL(copy), values,
-                             new_matrix_in(result, 1, n, k)),
-               "finding the principal components");
-  memcpy(new_vector_in(result, 0, k), values, sizeof(double) * (size_t)k);
-  UNPROTECT(2);
-  return result;
 }

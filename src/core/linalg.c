@@ -130,24 +130,31 @@ int symmetric_eigen(workspace *ws, int n, double *a, double *values) {
   return info;
 }
 
-int leading_eigen(workspace *ws, int n, int k, double *a, double *values,
-                  double *vectors) {
+int tridiagonal_eigen(workspace *ws, int n, const double *diagonal,
+                      const double *beside, int skipped, int k, double *values,
+                      double *vectors) {
   const workspace_mark mark = ws->top;
-  const int work_size = 70 * n;
-  const int index_size = 10 * n;
-  const int first = 1;
-  const double zero = 0;
+  /* R declares none of dstevr's arguments const. */
+  int work_size = 20 * n;
+  int index_size = 10 * n;
+  int first = skipped + 1;
+  int last = skipped + k;
+  double zero = 0;
   double *work = TAKE(ws, double, work_size);
   int *index = TAKE(ws, int, index_size);
   int *support = TAKE(ws, int, 2 * (ptrdiff_t)n);
-  int found = 0;
+  double *middle = TAKE(ws, double, n);
+  double *side = TAKE(ws, double, n);
+  double *found = TAKE(ws, double, n);
+  int count = 0;
   int info = 0;
-  negate((ptrdiff_t)n * n, a);
-  F77_CALL(dsyevr)
-  ("V", "I", "L", &n, a, &n, &zero, &zero, &first, &k, &zero, &found, values,
-   vectors, &n, support, work, &work_size, index, &index_size,
-   &info FCONE FCONE FCONE);
-  negate(k, values);
+  add_multiple(n, -1, diagonal, middle);
+  add_multiple(n - 1, -1, beside, side);
+  F77_CALL(dstevr)
+  ("V", "I", &n, middle, side, &zero, &zero, &first, &last, &zero, &count,
+   found, vectors, &n, support, work, &work_size, index, &index_size,
+   &info FCONE FCONE);
+  simd->shift_and_scale(k, found, 0, -1, values);
   workspace_release(ws, mark);
   return info;
 }

@@ -32,10 +32,11 @@ void skew_exponential(workspace *ws, int n, double *a);
 /* Replaces symmetric `a` by its eigenvectors, largest eigenvalue first. */
 int symmetric_eigen(workspace *ws, int n, double *a, double *values);
 
-/* The k largest eigenvalues of symmetric `a`, which is destroyed, and their
- * vectors (n by k). `values` needs room for n. */
-int leading_eigen(workspace *ws, int n, int k, double *a, double *values,
-                  double *vectors);
+/* Of a symmetric tridiagonal matrix, the k eigenvalues after the `skipped`
+ * largest, and their vectors (n by k). */
+int tridiagonal_eigen(workspace *ws, int n, const double *diagonal,
+                      const double *beside, int skipped, int k, double *values,
+                      double *vectors);
 
 /* Raises a positive semidefinite matrix to a power, after lifting its
  * eigenvalues to at least `least`. */

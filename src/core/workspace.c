@@ -43,6 +43,8 @@ static pid_t parent_process;
 
 void remember_parent_process(void) { parent_process = getpid(); }
 
+void forbid_threads(void) { parent_process = 0; }
+
 static int usable_threads(int wanted) {
   int limit = 1;
 #ifdef _OPENMP

@@ -20,6 +20,9 @@ typedef struct {
 /* A process forked after this call gets one thread. */
 void remember_parent_process(void);
 
+/* For a process that was forked before the package was loaded. */
+void forbid_threads(void);
+
 workspace workspace_open(int threads);
 
 /* Zeroed and aligned for any vector. R reclaims it when the call ends, also

@@ -6,6 +6,10 @@
 
 enum { BLOCK_ROWS = 512 };
 
+/* From this many columns a block outgrows the caches, and its products are
+ * worth sharing out. */
+enum { WIDE_COLUMNS = 600 };
+
 /* Takes a row x to ((x - center) * factors) matrix. */
 typedef struct {
   const double *center;
@@ -20,6 +24,7 @@ typedef struct {
   const double *weights; /* the table's, from `first` on; or NULL */
   const double *centred; /* count by p: the rows before the matrix */
   double *values; /* count by width, with that stride; free to overwrite */
+  workspace *ws;  /* see run_lean_pass(); else NULL */
 } block;
 
 /* Adds a block's share to `sums`. It runs inside a task. */
@@ -37,5 +42,15 @@ typedef struct {
  * does not depend on the thread count. */
 void run_pass(workspace *ws, const table *x, const affine_map *map,
               const pass *work, double *sums);
+
+/* The same for a visitor that does not read `centred`, which saves much memory
+ * on wide tables. If the mapped rows are wide, the blocks take turns on the
+ * main thread and have `ws`, so that the visitor may share out its work. */
+void run_lean_pass(workspace *ws, const table *x, const affine_map *map,
+                   const pass *work, double *sums);
+
+/* Writes `width` columns of the rows before the matrix, from column `start`. */
+void centre_columns(const table *x, const affine_map *map, const block *rows,
+                    int start, int width, double *out);
 
 #endif

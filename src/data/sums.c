@@ -3,6 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "core/large_product.h"
+#include "core/linalg.h"
 #include "simd/kernels.h"
 
 typedef struct {
@@ -24,7 +26,27 @@ void map_rows(workspace *ws, const table *x, const affine_map *map,
               double *out) {
   output to = {.n = x->n};
   to.values = out;
-  run_pass(ws, x, map, &(pass){copy_block, &to, 0, map->width}, NULL);
+  run_lean_pass(ws, x, map, &(pass){copy_block, &to, 0, map->width}, NULL);
+}
+
+void centred_rows(workspace *ws, const table *x, const affine_map *map,
+                  double *out, double *means) {
+  const ptrdiff_t n = x->n;
+  const block all = {.count = n, .stride = n};
+  double *roots = filled(ws, n, 1);
+  const double *weights = x->weights ? x->weights : roots;
+  const double mass = dot(n, weights, roots);
+  for (ptrdiff_t i = 0; x->weights && i < n; i++) {
+    roots[i] = sqrt(weights[i]);
+  }
+  for (int j = 0; j < x->p; j++) {
+    double *values = out + j * n;
+    poll_interrupt();
+    centre_columns(x, map, &all, j, 1, values);
+    means[j] = dot(n, weights, values) / mass;
+    simd->shift_and_scale(n, values, means[j], 1, values);
+    simd->times_d(n, values, roots, values);
+  }
 }
 
 /* Adds the sums of w y y' and of w y, for w each row's weight times the square
@@ -40,8 +62,13 @@ static void add_products(const block *rows, double *roots, bool all_ones,
     simd->times_d(rows->count, y + j * rows->stride, roots,
                   y + j * rows->stride);
   }
-  simd->add_cross_d(k, k, rows->count, y, rows->stride, y, rows->stride, sums,
-                    k);
+  if (rows->ws) {
+    add_large_square(rows->ws, k, rows->count, (strided){y, rows->stride, 1},
+                     sums);
+  } else {
+    simd->add_cross_d(k, k, rows->count, y, rows->stride, y, rows->stride, sums,
+                      k);
+  }
   simd->add_cross_d(k, 1, rows->count, y, rows->stride, roots, rows->stride,
                     sums + k * k, k);
 }
@@ -69,7 +96,8 @@ void moment_sums(workspace *ws, const table *x, const affine_map *map,
   const ptrdiff_t k = map->width;
   const pass work = {add_moments, norms ? &to : NULL, k * (k + 1),
                      (double)(k * (k + 10))};
-  run_pass(ws, x, map, &work, sums);
+  run_lean_pass(ws, x, map, &work, sums);
+  mirror_lower(k, sums);
 }
 
 typedef struct {

@@ -9,6 +9,11 @@
 void map_rows(workspace *ws, const table *x, const affine_map *map,
               double *out);
 
+/* The same for a map with no matrix, less the columns' `means`, and with each
+ * row times the root of its weight. */
+void centred_rows(workspace *ws, const table *x, const affine_map *map,
+                  double *out, double *means);
+
 /* Adds the weighted sums of y y' and of y to `sums` (k by k + 1). Given
  * `norms`, it writes each |y|^2 there, and also weights by 1 / (1 + |y|^2 / (4
  * k)). For white Gaussian rows those radial sums show no direction; tails and

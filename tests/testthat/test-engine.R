@@ -61,3 +61,30 @@ test_that("quasi-random directions cover the sphere evenly", {
   expect_lt(max(abs(spread - 1)), 0.25)
   expect_identical(quasi_directions(20, 5, first = 10), w[, 11:15])
 })
+
+test_that("large products agree with R's, at any number of threads", {
+  set.seed(3)
+  a <- matrix(rnorm(1601 * 401), 1601)
+  b <- matrix(rnorm(401 * 101), 401)
+  few <- a[1:290, ]
+  expected <- list(a %*% b, tcrossprod(few))
+  for (variant in kernel_variants()) {
+    with_kernels(variant, {
+      expect_equal(product(a, b), expected[[1]], tolerance = 1e-12)
+      expect_equal(cross_product(t(a), b), expected[[1]], tolerance = 1e-12)
+      expect_equal(row_gram(few, 1L), expected[[2]], tolerance = 1e-12)
+      expect_equal(cross_product(t(few)), expected[[2]], tolerance = 1e-12)
+    })
+  }
+  gram <- row_gram(a, 2L)
+  expect_identical(gram, row_gram(a, 1L))
+  rows <- c(1, 1536, 1601)
+  expect_equal(gram[rows, ], tcrossprod(a[rows, ], a), tolerance = 1e-12)
+})
+
+test_that("NGCA_KERNELS forces a variant, and a wrong name is refused", {
+  last <- rev(kernel_variants())[[1]]
+  in_use <- "cat(.Call(ngca:::C_use_kernels, ngca:::kernel_variants()[1]))"
+  expect_identical(in_new_session(in_use, NGCA_KERNELS = last), last)
+  expect_error(force_kernels("mmx"), paste0("\"mmx\", but .*", last))
+})
