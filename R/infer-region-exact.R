@@ -16,15 +16,36 @@ affordable_rays <- function(y, d) {
   surveyed_cells %/% (d * (3e4 + nrow(y) * (ncol(y) + 40)))
 }
 
-# The default estimate lies near the middle of the region. If the model is known
-# to be `tenable`, no signal is missed near it, and the tilt alone is tested.
+# In few rows the exact test can accept a subspace that has lost a clear signal.
+# The default region also asks for a share of what the fit has beyond noise,
+# less the optimism of a peak. NULL if that leaves nothing to ask for.
+least_evidence <- function(fit, y, level) {
+  own <- basis_evidence(y, fit$basis, fit$control)
+  least <- (1 - most_lost_share) * sum(own$evidence - own$cutoff) -
+    stats::qchisq(level, tilt_df(fit$basis)) / 2
+  if (least > 0) least
+}
+
+has_evidence <- function(y, basis, least, control) {
+  is.null(least) || sum(basis_evidence(y, basis, control)$evidence) >= least
+}
+
+# If the model is known to be `tenable`, no signal is missed near the fit, and
+# the tilt alone is tested there.
+exact_membership <- function(fit, y, level, tenable, least) {
+  function(basis) {
+    whole <- !tenable || is_apart(basis, list(fit$basis))
+    (!whole || has_evidence(y, basis, least, fit$control)) &&
+      exact_accepts(y, basis, level, fit$control$threads, whole)
+  }
+}
+
+# The default estimate lies near the middle of the region.
 exact_region <- function(fit, level, tenable = FALSE) {
   refuse_design(fit$design, "An exact region")
   y <- all_rows(fit)
-  holds <- function(basis) {
-    whole <- !tenable || is_apart(basis, list(fit$basis))
-    exact_accepts(y, basis, level, fit$control$threads, whole)
-  }
+  least <- if (tenable) least_evidence(fit, y, level)
+  holds <- exact_membership(fit, y, level, tenable, least)
   accepted <- holds(fit$basis)
   own <- accepted && fit$method == default_method
   best <- if (own) fit else refit_rows(fit, y, default = TRUE)
@@ -35,7 +56,7 @@ exact_region <- function(fit, level, tenable = FALSE) {
   guess <- tilt_covariance(best, centre) *
     stats::qchisq(level, fit$d * (fit$rank - fit$d))
   c(
-    list(rows = y, accepts_estimate = accepted),
+    list(rows = y, accepts_estimate = accepted, least_evidence = least),
     survey_region(holds, centre, guess, fit$basis, affordable_rays(y, fit$d))
   )
 }

@@ -27,7 +27,10 @@
 #' The largest angle is between the estimate and a subspace in the region, in
 #' whitened coordinates: its cosine is the least canonical correlation of the
 #' two sets of scores. For an exact region it is found along a few rays, and so
-#' is approximate; `in_region()` runs the test itself.
+#' is approximate; `in_region()` runs the test itself. In few rows the test
+#' has little power against a subspace that has lost a clear signal. So when
+#' `"auto"` gives an exact region, it also leaves out subspaces with less than
+#' about a third of the evidence that the fit has beyond noise.
 #'
 #' @section Rivals:
 #' If `d` was given and the rest is not Gaussian, the fit is one peak of the
@@ -57,6 +60,7 @@
 #' [ngca_stability()] is the thorough check. With over 16,000 rows, the
 #' ellipsoid alone decides within 26 degrees of the fit. None are sought past
 #' 200 variables, or if the subsample lacks the few rows that make a component.
+#' A source too weak for the rest to look non-Gaussian is not seen as a rival.
 #'
 #' @param fit A fit from [ngca()].
 #' @param level The confidence level.
@@ -133,11 +137,13 @@ default_region_type <- function(fit) {
 holds_all_rows <- function(fit) !is.null(fit[["data"]]) || sample_is_whole(fit)
 
 # A poor fit leaves signal in its rest even when the model holds, so a better
-# subspace gets a second chance.
+# subspace gets a second chance, unless it would be the same one.
 model_is_tenable <- function(fit) {
   y <- all_rows(fit)
   passes <- function(basis) is_gaussian_rest(y, basis, fit$control$threads)
-  passes(fit$basis) || passes(refit_rows(fit, y, default = TRUE)$basis)
+  same <- fit$method == default_method && !fit$moments_known &&
+    is.null(fit$call$start)
+  passes(fit$basis) || !same && passes(refit_rows(fit, y, default = TRUE)$basis)
 }
 
 # The level at which the default region gives up a Gaussian rest.
@@ -268,9 +274,11 @@ in_region <- function(region, basis) {
 
 region_holds <- function(region, basis) {
   if (region$type == "exact") {
-    return(exact_accepts(
-      region$rows, basis, region$level, region$fit$control$threads
-    ))
+    control <- region$fit$control
+    return(
+      has_evidence(region$rows, basis, region$least_evidence, control) &&
+        exact_accepts(region$rows, basis, region$level, control$threads)
+    )
   }
   ellipsoid_size(tilt_between(region$centre, basis), region) <= 1 ||
     !is.null(region$contest) && contest_holds(region$contest, basis)

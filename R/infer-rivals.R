@@ -55,6 +55,7 @@ searched_rest <- c(cells = 1e5, dimensions = 30)
 
 rest_has_signal <- function(fit, y, basis) {
   if (!is.null(fit$design)) y <- thin_rows(y, ceiling(fit$size))
+  y <- thin_rows(y, most_exact_cells %/% ncol(y))
   if (nrow(y) < exact_rows_needed(basis)) {
     return(FALSE)
   }

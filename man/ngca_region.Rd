@@ -72,7 +72,10 @@ assume finite fourth moments and a search that found the signal.
 The largest angle is between the estimate and a subspace in the region, in
 whitened coordinates: its cosine is the least canonical correlation of the
 two sets of scores. For an exact region it is found along a few rays, and so
-is approximate; \code{in_region()} runs the test itself.
+is approximate; \code{in_region()} runs the test itself. In few rows the test
+has little power against a subspace that has lost a clear signal. So when
+\code{"auto"} gives an exact region, it also leaves out subspaces with less than
+about a third of the evidence that the fit has beyond noise.
 }
 \section{Rivals}{
 
@@ -103,6 +106,7 @@ searches are made in larger data, so the list can be incomplete;
 \code{\link[=ngca_stability]{ngca_stability()}} is the thorough check. With over 16,000 rows, the
 ellipsoid alone decides within 26 degrees of the fit. None are sought past
 200 variables, or if the subsample lacks the few rows that make a component.
+A source too weak for the rest to look non-Gaussian is not seen as a rival.
 }
 
 \examples{

@@ -45,3 +45,14 @@ test_that("a region holds its estimate even when the test is sharper", {
   }
   expect_output(print(region), "sharper")
 })
+
+test_that("the default leaves out what has lost a clear signal", {
+  set.seed(4)
+  fit <- ngca(iris[1:4], 3)
+  bases <- replicate(40, fit$whitener %*% matrix(rnorm(12), 4), FALSE)
+  held <- function(region) vapply(bases, in_region, NA, region = region)
+  default <- held(ngca_region(fit))
+  exact <- held(ngca_region(fit, type = "exact"))
+  expect_true(all(exact[default]))
+  expect_lt(sum(default), sum(exact) / 2)
+})
