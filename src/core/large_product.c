@@ -81,7 +81,7 @@ static void add_slabs(workspace *ws, ptrdiff_t m, ptrdiff_t n, ptrdiff_t k,
 }
 
 bool is_large_product(ptrdiff_t m, ptrdiff_t n, ptrdiff_t k) {
-  return least(m, n) >= PANEL_ROWS && (double)m * (double)n * (double)k > 3e7;
+  return least(m, n) >= PANEL_ROWS && (double)m * (double)n * (double)k > 2e8;
 }
 
 void add_large_product(workspace *ws, ptrdiff_t m, ptrdiff_t n, ptrdiff_t k,

@@ -65,7 +65,7 @@ test_that("quasi-random directions cover the sphere evenly", {
 test_that("large products agree with R's, at any number of threads", {
   set.seed(3)
   a <- matrix(rnorm(1601 * 401), 1601)
-  b <- matrix(rnorm(401 * 101), 401)
+  b <- matrix(rnorm(401 * 313), 401)
   few <- a[1:290, ]
   expected <- list(a %*% b, tcrossprod(few))
   for (variant in kernel_variants()) {
@@ -73,11 +73,11 @@ test_that("large products agree with R's, at any number of threads", {
       expect_equal(product(a, b), expected[[1]], tolerance = 1e-12)
       expect_equal(cross_product(t(a), b), expected[[1]], tolerance = 1e-12)
       expect_equal(row_gram(few, 1L), expected[[2]], tolerance = 1e-12)
-      expect_equal(cross_product(t(few)), expected[[2]], tolerance = 1e-12)
     })
   }
   gram <- row_gram(a, 2L)
   expect_identical(gram, row_gram(a, 1L))
+  expect_identical(gram, cross_product(t(a)))
   rows <- c(1, 1536, 1601)
   expect_equal(gram[rows, ], tcrossprod(a[rows, ], a), tolerance = 1e-12)
 })
