@@ -3,8 +3,9 @@
 # `u` holds white scores, and `loadings` (d by p) their correlations with the
 # variables. Only the first `turnable` axes are turned. Returns the `rotation`
 # to apply, each component's `negentropy`, and its `group`: dependent components
-# share a number, and the numbers rise along the components. The `rule` says
-# which equations the axes solve.
+# share a number, and the numbers rise along the components. An axis is `linked`
+# if it depends on another at all, and the `rule` says which equations the axes
+# solve.
 orient_scores <- function(u, loadings, turnable = ncol(u), threads = 1L) {
   d <- ncol(u)
   if (d == 0L) {
@@ -20,6 +21,7 @@ orient_scores <- function(u, loadings, turnable = ncol(u), threads = 1L) {
   list(
     rotation = (rotation * rep(signs, each = d))[, best, drop = FALSE],
     negentropy = strength[best], group = group[best],
+    linked = (rowSums(axes$dependence > weakest_link) > 0)[best],
     rule = list(information = axes$information[best], held = axes$held[best])
   )
 }

@@ -89,14 +89,8 @@ whitening_acov <- function(v, basis, root) {
   axes <- svd(root, nu = 0L)
   signal <- polar_factor(axes$d * crossprod(axes$v, basis))
   rest <- complement(signal)
-  share <- axes$d / outer(axes$d, axes$d, `+`)
-  forms <- c(share) * kronecker(signal, rest)
-  forms <- (forms + forms[t(matrix(seq_len(p^2), p)), , drop = FALSE]) / 2
-  inner <- cross_product(kronecker(signal, signal), forms)
-  fourth <- cross_product(row_products(v, v)) / nrow(v) - tcrossprod(c(diag(d)))
   structure(
-    2 * cross_product(forms) +
-      crossprod(inner, (fourth - diag(2, d^2)) %*% inner),
+    .Call(C_whitening_covariance, v, axes$d, signal, rest),
     basis = axes$v %*% signal, complement = axes$v %*% rest
   )
 }
@@ -144,11 +138,7 @@ chf_moments <- function(v, threads) {
   )
 }
 
-chf_factor <- function(moments, q, known) {
-  meat <- (9 / 8)^(q / 2 + 1) * moments$second - (!known) * moments$linear
-  bread <- positive_power(moments$curvature, -1)
-  bread %*% meat %*% bread
-}
+chf_factor <- function(moments, q, known) .Call(C_chf_factor, moments, q, known)
 
 # A power of a symmetric matrix, with eigenvalues lifted above rounding.
 positive_power <- function(x, power) {

@@ -25,6 +25,7 @@ axes_equations <- function(estimate, axes, sample, size) {
   turns$held <- matrix(size, d, d)
   if (!sample$complete) turns$held[turned > 0.5, turned > 0.5] <- rows
   turns$faint <- is_faint(axes$negentropy * rows, sample$whitening$rank)
+  turns$linked <- axes$linked
   turns
 }
 
@@ -35,8 +36,8 @@ is_faint <- function(evidence, rank) {
 
 # What a fit keeps: the `variance` of each entry of E, the `covariance` of E_jk
 # and E_kj, their degrees of freedom, the pairs that are `flat`, the axes that
-# are `faint`, and the variance of an axis's `correlation` with the rest.
-# `sampled` is from unit_turns(), or NULL for independent rows.
+# are `faint` or `linked`, and the variance of an axis's `correlation` with the
+# rest. `sampled` is from unit_turns(), or NULL for independent rows.
 axes_errors <- function(turns, sampled, size, moments_known) {
   if (is.null(turns)) {
     return(NULL)
@@ -58,7 +59,7 @@ axes_errors <- function(turns, sampled, size, moments_known) {
   list(
     variance = variance, covariance = (products - variance - t(variance)) / 2,
     df = sampled$df, flat = turns$flat > 0, faint = turns$faint,
-    correlation = sampled$correlation * !moments_known
+    linked = turns$linked, correlation = sampled$correlation * !moments_known
   )
 }
 
@@ -151,9 +152,13 @@ describe_axes <- function(fit, errors, asked) {
     return(if (asked) no_axes_note else "The axes are taken as given.")
   }
   names <- colnames(fit$coefficients)
-  listed <- function(which) toString(names[which], width = 60L)
+  listed <- function(which) {
+    count <- sum(which)
+    if (count > 6L) counted(count, "component") else toString(names[which])
+  }
   faint <- fit$axes_errors$faint & sum(fit$axes_errors$faint) > 1L
   flat <- rowSums(loose_pairs(fit$axes_errors)) > 0 & !faint
+  linked <- fit$axes_errors$linked & !flat & !faint
   c(
     "The errors include those of the axes and their scale.",
     if (any(flat)) {
@@ -169,8 +174,11 @@ describe_axes <- function(fit, errors, asked) {
         "near the Gaussian. So their errors are wide."
       )
     },
-    if (any(duplicated(fit$dependent[!flat & !faint]))) {
-      "The axes of dependent components can vary more than their errors say."
+    if (any(linked)) {
+      paste0(
+        "The axes of ", listed(linked), " can vary several times more than ",
+        "their errors say, as they depend on others: see ngca_stability()."
+      )
     }
   )
 }

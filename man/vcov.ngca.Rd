@@ -72,10 +72,11 @@ the rows, or the units of sampling, when the fit is made. They are the same
 for every \code{type}, and are taken as independent of the subspace's error.
 
 Each pair is treated by itself, which is exact in large samples of
-independent sources. The axes of dependent components can vary more; see
-\code{\link[=ngca_stability]{ngca_stability()}}. Where turning a pair changes nothing, as in a ring or
-between two Gaussian axes, its angle is taken as uniform. The intervals are
-then wide, and \code{\link[=summary.ngca]{summary.ngca()}} names the components.
+independent sources. The axes of dependent components, as in most real
+tables, can vary several times more; the summary says so, and
+\code{\link[=ngca_stability]{ngca_stability()}} measures it. Where turning a pair changes nothing, as in a
+ring or between two Gaussian axes, its angle is taken as uniform. The
+intervals are then wide, and \code{\link[=summary.ngca]{summary.ngca()}} names the components.
 }
 
 \section{Types}{

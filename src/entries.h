@@ -42,6 +42,8 @@ ENTRY(measure_turns, 4, SEXP scores, SEXP rotation, SEXP rule, SEXP evidence)
 ENTRY(axis_scores, 2, SEXP scores, SEXP components)
 ENTRY(score_root, 6, SEXP z, SEXP v, SEXP u, SEXP h, SEXP jacobians, SEXP sums)
 ENTRY(solve_influence, 2, SEXP jacobian, SEXP influence)
+ENTRY(chf_factor, 3, SEXP moments, SEXP q, SEXP known)
+ENTRY(whitening_covariance, 4, SEXP v, SEXP roots, SEXP signal, SEXP rest)
 ENTRY(loading_blocks, 2, SEXP root, SEXP loadings)
 
 /* ffi_kinds.c */

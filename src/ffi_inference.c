@@ -1,5 +1,6 @@
 #include "ffi.h"
 
+#include "inference/acov.h"
 #include "inference/sandwich.h"
 #include "inference/turns.h"
 
@@ -75,4 +76,28 @@ SEXP ffi_loading_blocks(SEXP root, SEXP loadings) {
                  REAL(blocks));
   UNPROTECT(1);
   return blocks;
+}
+
+SEXP ffi_chf_factor(SEXP moments, SEXP q, SEXP known) {
+  workspace ws = workspace_open(1);
+  SEXP curvature = list_element(moments, "curvature");
+  const criterion_moments m = {Rf_ncols(curvature), REAL_RO(curvature),
+                               REAL_RO(list_element(moments, "second")),
+                               REAL_RO(list_element(moments, "linear"))};
+  SEXP factor = PROTECT(zero_matrix(m.d, m.d));
+  chf_factor(&ws, &m, Rf_asInteger(q), Rf_asLogical(known), REAL(factor));
+  UNPROTECT(1);
+  return factor;
+}
+
+SEXP ffi_whitening_covariance(SEXP v, SEXP roots, SEXP signal, SEXP rest) {
+  workspace ws = workspace_open(1);
+  const whitened_model m = {Rf_nrows(v),    Rf_nrows(signal), Rf_ncols(v),
+                            REAL_RO(roots), REAL_RO(signal),  REAL_RO(rest),
+                            REAL_RO(v)};
+  const int size = Rf_ncols(v) * Rf_ncols(rest);
+  SEXP result = PROTECT(zero_matrix(size, size));
+  whitening_covariance(&ws, &m, REAL(result));
+  UNPROTECT(1);
+  return result;
 }

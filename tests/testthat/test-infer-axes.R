@@ -89,3 +89,11 @@ test_that("the tests of variables are free of the axes", {
   expect_error(confint(fit, axes = FALSE, what = "loadings"), "axes = TRUE")
   expect_error(vcov(fit, axes = NA), "axes")
 })
+
+test_that("a summary says when components depend on each other", {
+  note <- summary(ngca(iris[1:4], 2))$axes_note
+  expect_match(note, "depend on others", all = FALSE)
+  set.seed(7)
+  fit <- ngca(two_sources(gaussian_matrix(900, 2)))
+  expect_length(summary(fit)$axes_note, 1)
+})
