@@ -61,6 +61,8 @@
 #' ellipsoid alone decides within 26 degrees of the fit. None are sought past
 #' 200 variables, or if the subsample lacks the few rows that make a component.
 #' A source too weak for the rest to look non-Gaussian is not seen as a rival.
+#' The evidence does not rank a series' slow directions as the fit does, so
+#' there the union can be much too wide, or miss a refit.
 #'
 #' @param fit A fit from [ngca()].
 #' @param level The confidence level.

@@ -5,8 +5,8 @@
 #
 # The parts are real, ties and speed. <folder> has bench/groups.R and
 # bench/recordings.R, which define the tables and credit their sources. The
-# rules were developed on the "main" tables, and not on those "held back", which
-# come from R, MASS and mlbench.
+# rules were developed on the "main" tables and on swiss, and not on the others
+# "held back", which come from R, MASS and mlbench.
 source("inst/bench/common.R")
 options(ngca.threads = 1L)
 
