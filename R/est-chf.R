@@ -48,11 +48,13 @@ chf_control <- function(effort = 1, max_iter = 200L, tol = 1e-7) {
 
 chf_fit <- function(y, d, start, control) {
   run <- chf_descend(y, start, control)
-  moments <- chf_moments(product(y, run$basis), control$threads)
-  covariance <- chf_covariance(
-    moments, control$size, ncol(y) - d, control$moments_known
+  errors <- chf_errors(
+    y, run$basis, control$size, control$moments_known, control$threads
   )
-  new_estimate(run$basis, run$converged, run$iterations, covariance)
+  new_estimate(
+    run$basis, run$converged, run$iterations, errors$covariance,
+    details = errors["df"]
+  )
 }
 
 chf_descend <- function(y, start, control) {

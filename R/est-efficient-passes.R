@@ -7,14 +7,15 @@ sharp_information <- 15
 most_free_passes <- 10L
 
 # What src/score/newton.h keeps between steps, the `score`, and of the last pass
-# its mean `slope` and its `tail`. Errors are at most that header's largest.
+# its means `slope` and `hh`, and its `tail`. Errors are at most that header's
+# largest.
 new_pass_state <- function(frame, error, score = NULL) {
   d <- ncol(frame)
   list(
     frame = unit_columns(frame), error = rep_len(pmin(error, 0.25), d),
     last_step = 0 * frame, damping = rep(1, d), covariance = matrix(0, d, d),
-    longest = 0, score = score, slope = NULL, tail = NULL, passes = 0L,
-    converged = TRUE
+    longest = 0, score = score, slope = NULL, hh = NULL, tail = NULL,
+    passes = 0L, converged = TRUE
   )
 }
 
@@ -53,18 +54,17 @@ newton_pass <- function(job, state, most_growth) {
   # A step leaves a small share of its own length still to go.
   state$error <- pmin(state$error + 0.02 * colSums(state$last_step^2), 0.25)
   state[c("slope", "tail")] <- list(pass$means$slope, pass$tail)
+  state$hh <- pass$means$hh
   state$passes <- state$passes + 1L
   state
 }
 
-# The held rows stand for the bulk and the tail's rows for the rest, so that
-# even a rare cluster or a thin edge is well represented.
-refit_score <- function(job, state) {
-  sweep_scratch(job$source)
+# Projections `u` and their `weights`. Up to `count` held rows stand for the
+# bulk and the tail's rows for the rest, so that even a rare cluster or a thin
+# edge is well represented.
+stratified_projections <- function(job, state, count) {
   n <- job$source$n
   tail <- state$tail
-  # The sample grows with the data, as its scratch may.
-  count <- max(7000, min(n / 24, cell_count(job$source) / 1200))
   bulk <- which(tail$in_bulk)
   bulk <- bulk[even_positions(length(bulk), count)]
   shares <- row_weights(job$sample$weights[bulk], length(bulk))
@@ -75,6 +75,24 @@ refit_score <- function(job, state) {
     product(job$sample$y, state$frame)[bulk, , drop = FALSE],
     product(tail$y, state$frame)
   )
+  list(u = u, weights = weights)
+}
+
+pass_details <- function(job, state) {
+  if (is.null(state$slope)) {
+    return(list())
+  }
+  rows <- stratified_projections(job, state, 2000)
+  score_details(state$score, rows$u, rows$weights, state[c("slope", "hh")])
+}
+
+refit_score <- function(job, state) {
+  sweep_scratch(job$source)
+  # The sample grows with the data, as its scratch may.
+  count <- max(7000, min(job$source$n / 24, cell_count(job$source) / 1200))
+  rows <- stratified_projections(job, state, count)
+  u <- rows$u
+  weights <- rows$weights
   sharp <- !is.null(state$slope) && max(diag(state$slope)) > sharp_information
   for (round in seq_len(if (sharp && ncol(u) > 1L) 2L else 0L)) {
     turn <- .Call(C_align_axes, u, weights, state$error)

@@ -65,6 +65,7 @@ efficient_by_passes <- function(source, sample, d, start, control) {
   estimate <- new_estimate(
     state$frame, state$converged, state$passes,
     allow_for_unscored(state$covariance), state$score, evidence,
+    details = pass_details(job, state),
     turnable = ncol(if (is.null(start)) strong$state$frame else start),
     extreme = state$tail
   )

@@ -117,9 +117,11 @@ efficient_fit <- function(y, d, start, control) {
   refined <- .Call(C_refine, y, control$weights, start, control$max_iter)
   # Whitening has used p of the rows' degrees of freedom.
   covariance <- refined$covariance * nrow(y) / max(nrow(y) - ncol(y), 1)
+  score <- unpack_score(refined$score)
   new_estimate(
     refined$frame, refined$converged, refined$iterations,
-    allow_for_unscored(covariance), unpack_score(refined$score)
+    allow_for_unscored(covariance), score,
+    details = score_details(score, product(y, refined$frame), control$weights)
   )
 }
 

@@ -11,12 +11,13 @@ default_method <- "efficient"
 #   this it starts by itself.
 # * `held_rows(n, rank)`: how many rows it holds. `fit_by_passes` uses the rest.
 # * `equations(fit, y)`, for the sandwich, come with a covariance, whose axes
-#   `widening(fit)` corrects for small samples. d (p - d) is at most
-#   `max_equations`.
+#   `widening(fit)` corrects for small samples, and whose scale is known on
+#   `scale_df(fit)` degrees of freedom. d (p - d) is at most `max_equations`.
 new_estimator <- function(label, control, fit, max_p = Inf, weighted = FALSE,
                           from_search = NULL, held_rows = function(n, rank) 1e5,
                           fit_by_passes = NULL, equations = NULL,
-                          max_equations = 0L, widening = function(fit) 1) {
+                          max_equations = 0L, widening = function(fit) 1,
+                          scale_df = function(fit) Inf) {
   stopifnot(is.character(label), is.function(control), is.function(fit))
   as.list(environment())
 }
@@ -37,12 +38,13 @@ build_estimators <- function() {
       weighted = TRUE, from_search = function(y, start, control) start,
       held_rows = efficient_held_rows, fit_by_passes = efficient_by_passes,
       equations = score_equations, max_equations = Inf,
-      widening = score_widening
+      widening = score_widening, scale_df = score_df
     ),
     chf = new_estimator(
       "characteristic function", chf_control, chf_fit,
       from_search = chf_best_start, held_rows = function(n, rank) 1e6,
-      equations = chf_equations, max_equations = 200L
+      equations = chf_equations, max_equations = 200L,
+      widening = chf_widening, scale_df = chf_df
     ),
     cumulant = new_estimator(
       "joint low-rank cumulants", cumulant_control, cumulant_fit, 60L

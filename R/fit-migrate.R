@@ -45,12 +45,14 @@ from_format_1 <- function(fit) {
     fit$covariance <- crossprod(fit$frame, details$acov %*% fit$frame) / fit$n
     fit$score <- score_from_format_1(details$score, fit$d)
   } else if (!is.null(details$moments)) {
-    fit$covariance <- chf_covariance(
-      details$moments, details$rows, fit$rank - fit$d, fit$moments_known
-    )
+    limit <- chf_factor(details$moments, fit$rank - fit$d, fit$moments_known)
+    fit$covariance <- limit / details$rows
   }
   moved <- c("acov", "score", "frame", "model", "evidence", "moments", "rows")
   fit$details <- details[setdiff(names(details), moved)]
+  if (!is.null(fit$score) && !is_certain(fit)) {
+    fit$details <- score_details(fit$score, product(fit$sample, fit$frame))
+  }
   fit$dependent <- dependent_from_format_1(fit)
   fit$size <- fit$n_distinct <- fit$n
   fit["axes_errors"] <- list(NULL)

@@ -12,7 +12,8 @@
 #' all the rows. It assumes a Gaussian rest, and is empty if the data reject
 #' that.} \item{`"wald"`}{\eqn{n \, \mathrm{tr}(B D^{-1} B^T)} is at most a
 #' quantile of chi-squared on \eqn{d q} degrees of freedom, with the \eqn{D} of
-#' [ngca_acov()]. With the sandwich covariance, the region takes its shape from
+#' [ngca_acov()]; an \eqn{F} quantile allows for the noise in \eqn{D}.
+#' With the sandwich covariance, the region takes its shape from
 #' a Kronecker approximation to that, and its size from the matching scaled
 #' chi-squared. For methods `"efficient"` and `"chf"`.} \item{`"bootstrap"`}{The
 #' same shape from refits on resampled rows, and a size that holds `level` of
@@ -186,6 +187,9 @@ ellipsoid_region <- function(fit, errors, level) {
     sandwich = sandwich_shape(errors, level, min(nrow(fit$sample), errors$df)),
     bootstrap = bootstrap_shape(errors, level)
   )
+  if (errors$type != "bootstrap") {
+    shape$within <- shape$within * scale_allowance(fit, level)
+  }
   widest <- sqrt(norm(shape$across, "2") * norm(shape$within, "2"))
   c(shape, list(
     centre = fit$basis, angle = min(widest, pi / 2), covariance = errors$type

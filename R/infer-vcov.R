@@ -39,10 +39,10 @@
 #'   \item{`"model"`}{\eqn{(D / n) \otimes (S^{-1} - W W^T)}, for coefficients
 #'     \eqn{W} and the \eqn{D} of [ngca_acov()]. It assumes that the discarded
 #'     part is Gaussian and independent of the signal. For `"efficient"`,
-#'     \eqn{D} comes from leave-one-out projections, which allow for a score
-#'     fitted to the same rows. It is widened, by a rule calibrated in
-#'     simulations, where few rows carry the score (as at a sharp edge) or a
-#'     component barely stands out from noise.}
+#'     \eqn{D} comes from leave-one-out projections, and for `"chf"` from the
+#'     criterion's slope and curvature at each row. It includes terms of second
+#'     order and its own noise. Two constants, fitted in simulations, allow for
+#'     a score that was fitted to the same rows; see `vignette("uncertainty")`.}
 #'   \item{`"sandwich"`}{\eqn{J^{-1} \Psi J^{-T} / n}, from the Jacobian \eqn{J}
 #'     of the estimating equations and the covariance \eqn{\Psi} of each row's
 #'     influence on them, with the same allowance. It stays valid when the rest

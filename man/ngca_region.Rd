@@ -57,7 +57,8 @@ fit's method, so a rough estimate can lie apart from the rest of it. It needs
 all the rows. It assumes a Gaussian rest, and is empty if the data reject
 that.} \item{\code{"wald"}}{\eqn{n \, \mathrm{tr}(B D^{-1} B^T)} is at most a
 quantile of chi-squared on \eqn{d q} degrees of freedom, with the \eqn{D} of
-\code{\link[=ngca_acov]{ngca_acov()}}. With the sandwich covariance, the region takes its shape from
+\code{\link[=ngca_acov]{ngca_acov()}}; an \eqn{F} quantile allows for the noise in \eqn{D}.
+With the sandwich covariance, the region takes its shape from
 a Kronecker approximation to that, and its size from the matching scaled
 chi-squared. For methods \code{"efficient"} and \code{"chf"}.} \item{\code{"bootstrap"}}{The
 same shape from refits on resampled rows, and a size that holds \code{level} of

@@ -8,6 +8,7 @@ ENTRY(orient, 3, SEXP scores, SEXP turnable, SEXP threads)
 ENTRY(chf_evaluate, 4, SEXP y, SEXP basis, SEXP exact, SEXP threads)
 ENTRY(chf_descend, 3, SEXP y, SEXP start, SEXP control)
 ENTRY(chf_moments, 2, SEXP v, SEXP threads)
+ENTRY(chf_forces, 3, SEXP y, SEXP v, SEXP threads)
 ENTRY(mean_kernel, 2, SEXP y, SEXP threads)
 
 /* ffi_clusters.c */

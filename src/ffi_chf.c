@@ -63,6 +63,19 @@ SEXP ffi_chf_moments(SEXP v, SEXP threads) {
   return result;
 }
 
+SEXP ffi_chf_forces(SEXP y, SEXP v, SEXP threads) {
+  workspace ws = workspace_for(threads);
+  const chf_problem problem = problem_from(&ws, y, v, false);
+  const int n = Rf_nrows(y);
+  const char *names[] = {"force", "jacobian", ""};
+  SEXP result = PROTECT(Rf_mkNamed(VECSXP, names));
+  double *force = new_matrix_in(result, 0, n, problem.d);
+  double *jacobian = new_matrix_in(result, 1, n, problem.d * problem.d);
+  chf_forces(&ws, &problem, REAL(v), force, jacobian);
+  UNPROTECT(1);
+  return result;
+}
+
 SEXP ffi_mean_kernel(SEXP y, SEXP threads) {
   workspace ws = workspace_for(threads);
   return Rf_ScalarReal(mean_kernel(&ws, Rf_nrows(y), Rf_ncols(y), REAL(y)));

@@ -53,6 +53,18 @@ static void gaussian_weights(const chf_problem *problem, const double *v,
   simd->exp_d(n, w, w);
 }
 
+/* Two columns: 1, and a = 1/2 - w. */
+static double *charges_at(workspace *ws, const chf_problem *problem,
+                          const double *v) {
+  double *charges = filled(ws, 2 * problem->n, 1);
+  double *a = charges + problem->n;
+  gaussian_weights(problem, v, a);
+  for (ptrdiff_t i = 0; i < problem->n; i++) {
+    a[i] = 0.5 - a[i];
+  }
+  return charges;
+}
+
 /* M = E K(u) [I - 2 u u' + V V*'] = E [S I + V (S V + 5 grad S)'], where S is
  * the transform of unit charges, given in `density` with its gradient. */
 static void curvature_from(workspace *ws, ptrdiff_t n, int d, const double *v,
@@ -88,13 +100,9 @@ void chf_evaluate(workspace *ws, const chf_problem *problem, chf_point *point,
   const int d = problem->d;
   const double pairs = (double)n * (double)n;
   double *v = TAKE(ws, double, n *d);
-  double *charges = filled(ws, 2 * n, 1);
-  double *a = charges + n;
   product(n, d, problem->p, problem->y, point->basis, v);
-  gaussian_weights(problem, v, a);
-  for (ptrdiff_t i = 0; i < n; i++) {
-    a[i] = 0.5 - a[i];
-  }
+  const double *charges = charges_at(ws, problem, v);
+  const double *a = charges + n;
   const double *density =
       gauss_transform(ws, &(point_cloud){n, d, 2, v, charges}, problem->exact);
   const double *charged = density + n * (d + 1);
@@ -134,4 +142,56 @@ void chf_moments(workspace *ws, ptrdiff_t n, int d, const double *v, double *h,
     }
   }
   curvature_from(ws, n, d, v, density, (double)n * others, curvature);
+}
+
+/* Entry (j, k) of the Hessian of the transform `t` of charges c, at row i. With
+ * `moved` the transform of c v_k, the slope of t along k is moved - v_k t. The
+ * row's `own` charge is left out, as it moves with the row. */
+static double second_slope(const double *t, const double *moved, ptrdiff_t n,
+                           ptrdiff_t i, int j, int k, double v_k, double own) {
+  const ptrdiff_t slope = i + (j + 1) * n;
+  return moved[slope] - v_k * t[slope] - (j == k ? t[i] - own : 0);
+}
+
+/* The force is f = 2 (a grad S + grad C) - w S v, for the transforms S of unit
+ * charges and C of a, over n. With |y|^2 fixed, grad w = w v / 2. */
+void chf_forces(workspace *ws, const chf_problem *problem, const double *v,
+                double *force, double *jacobian) {
+  const ptrdiff_t n = problem->n;
+  const int d = problem->d;
+  const ptrdiff_t field = n * (d + 1);
+  const double *charges = charges_at(ws, problem, v);
+  const double *a = charges + n;
+  double *moments = TAKE(ws, double, 2 * n);
+  const double *s =
+      gauss_transform(ws, &(point_cloud){n, d, 2, v, charges}, problem->exact);
+  for (int k = 0; k < d; k++) {
+    const workspace_mark mark = ws->top;
+    const double *v_k = v + k * n;
+    const double *s_k = s + (k + 1) * n;
+    for (ptrdiff_t i = 0; i < n; i++) {
+      moments[i] = v_k[i];
+      moments[i + n] = a[i] * v_k[i];
+      force[i + k * n] = (2 * (a[i] * s_k[i] + s_k[i + field]) -
+                          (0.5 - a[i]) * s[i] * v_k[i]) /
+                         (double)n;
+    }
+    const double *moved = gauss_transform(
+        ws, &(point_cloud){n, d, 2, v, moments}, problem->exact);
+    for (int j = 0; j < d; j++) {
+      const double *v_j = v + j * n;
+      const double *s_j = s + (j + 1) * n;
+      for (ptrdiff_t i = 0; i < n; i++) {
+        const double pairs =
+            a[i] * second_slope(s, moved, n, i, j, k, v_k[i], 1) +
+            second_slope(s + field, moved + field, n, i, j, k, v_k[i], a[i]);
+        const double weight = v_j[i] * s_k[i] + v_k[i] * s_j[i] +
+                              s[i] * ((j == k) + v_j[i] * v_k[i] / 2);
+        jacobian[i + (j + (ptrdiff_t)k * d) * n] =
+            (2 * pairs - (0.5 - a[i]) * weight) / (double)n;
+      }
+    }
+    workspace_release(ws, mark);
+    poll_interrupt();
+  }
 }

@@ -44,4 +44,9 @@ int chf_descend(workspace *ws, const chf_problem *problem, chf_point *point,
 void chf_moments(workspace *ws, ptrdiff_t n, int d, const double *v, double *h,
                  double *curvature);
 
+/* For the signal v (n by d): n times the value's derivative by each row's v
+ * (n by d), and that `force`'s derivative by the same row's v (n by d by d). */
+void chf_forces(workspace *ws, const chf_problem *problem, const double *v,
+                double *force, double *jacobian);
+
 #endif

@@ -68,10 +68,10 @@ test_that("the whitened subspace's covariance matches simulation", {
   expect_true(all(abs(ratio - 1) < 0.25))
 })
 
-test_that("a fit gives the plug-in at its own scores", {
+test_that("a fit gives about the limit law at its own scores", {
   set.seed(4)
   fit <- ngca(ngca_sim("clusters", 2000, 5)$x, 2, "chf")
-  expect_equal(ngca_acov(fit), ngca_acov(predict(fit), 5), tolerance = 0.05)
+  expect_equal(ngca_acov(fit), ngca_acov(predict(fit), 5), tolerance = 0.15)
   expect_error(ngca_acov(fit, 5), "no other argument")
 })
 

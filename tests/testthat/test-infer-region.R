@@ -13,12 +13,14 @@ test_that("every type holds the truth and not noise or a wide tilt", {
   }
 })
 
-test_that("a Wald region ends at its chi-squared quantile and printed angle", {
+test_that("a Wald region ends at its F quantile and printed angle", {
   set.seed(2)
   fit <- ngca(ngca_sim("super_sub", 800, 4)$x, 2, "chf")
   region <- ngca_region(fit, 0.9, "wald", "model")
   widest <- eigen(ngca_acov(fit) / 800)
-  expect_equal(region$angle, sqrt(widest$values[1] * qchisq(0.9, 4)))
+  df <- fit$details$df
+  size <- 4 * qf(0.9, 4, df) * (df - 2) / df
+  expect_equal(region$angle, sqrt(widest$values[1] * size))
   at <- function(angle) {
     fit$whitener %*%
       apply_tilt(fit$basis, matrix(angle * widest$vectors[, 1], 2))
