@@ -47,6 +47,11 @@ lone_positions <- function(along, extreme, weights, n) {
   if (count == 0L || count > most) {
     return(integer())
   }
+  # Beside rows that hold all but a thousandth of the variance, the shape of the
+  # others is only what leaks from other components.
+  if (variance[count] < 1e-3) {
+    return(far[1:count])
+  }
   # Other components' lone rows leak into this one, and are not its bulk.
   rest <- function(count) {
     u <- along(count)

@@ -121,8 +121,7 @@ unit_tilts <- function(fit) {
 }
 
 # An axis without a score keeps the fit's own covariance. The degrees of freedom
-# are Satterthwaite's, as units may be far from equal. A unit has a leverage of
-# about 1 / (df + 1), and is scaled up for it as by the jackknife.
+# are Satterthwaite's, as units may be far from equal.
 design_errors <- function(fit) {
   unscored <- diag(fit$design$own) <= 0
   back <- solve(crossprod(fit$basis, fit$frame))[unscored, , drop = FALSE]
@@ -133,7 +132,7 @@ design_errors <- function(fit) {
     sizes <- row_squares(tilts)
     df <- sum(sizes)^2 / sum(sizes^2) * (1 + 2 / ncol(tilts)) - 1
     df <- max(min(df, nrow(tilts) - 1), 1)
-    root <- rbind(root, tilts * (1 + 1 / df))
+    root <- rbind(root, tilts)
   }
   c(root_errors("sandwich", root, fit$d), list(df = df))
 }

@@ -1,5 +1,5 @@
-# The sandwich covariance of the tilt, as a root: a row of vec(B) for each row of
-# the data, whose cross-product is the covariance. Each estimator's equations
+# The sandwich covariance of the tilt, as a root: a row of vec(B) for each row
+# of the data, whose cross-product is the covariance. Each estimator's equations
 # give a `root`, the `factor` D / n that the same rows would give under the
 # model, and the matrix `back` that takes their axes to the components.
 

@@ -3,8 +3,8 @@
 # The regression is cubic in the columns of the model matrix, which is dense.
 most_covariates <- 2000L
 
-# New rows must bring the variables that are `from_data`: all but constants, such
-# as the degree of a polynomial.
+# New rows must bring the variables that are `from_data`: all but constants,
+# such as the degree of a polynomial.
 covariate_frame <- function(formula, data) {
   frame <- formula_frame(formula, data)
   names <- all.vars(attr(frame, "terms"))

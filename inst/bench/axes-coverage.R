@@ -7,7 +7,7 @@
 # coefficient isolates one error: `scale` is a source's weight in its own
 # component, `turn` that in another's, and `tilt` that of a noise variable.
 # `mixed` is for all the coefficients after a random mixing. The results are in
-# results/axes-coverage.csv, with the runs of each case.
+# the file axes-coverage.csv, with the runs of each case.
 
 library(ngca)
 options(ngca.threads = 1L)

@@ -47,7 +47,8 @@ test_that("the Jacobians and their mean are those of finite differences", {
     }, matrix(0, 1001, 2))
     exact <- score_jacobians(score, u)
     expect_equal(exact, aperm(differences, c(1, 3, 2)), tolerance = 0.01)
-    expect_equal(score_values(score, u)$slope, colMeans(exact), tolerance = 1e-3)
+    slope <- score_values(score, u)$slope
+    expect_equal(slope, colMeans(exact), tolerance = 1e-3)
     expect_equal(
       score_jacobians(score, u, diagonal = TRUE),
       cbind(exact[, 1, 1], exact[, 2, 2])
