@@ -5,10 +5,13 @@
 #'
 #' * Fit: [ngca()], [ngca_dim()], [ngca_shards()].
 #' * Use a fit: [coef.ngca()], [predict.ngca()], [plot.ngca()], [biplot.ngca()].
+#' * Groups and odd rows: [ngca_clusters()], [ngca_outliers()].
+#' * Series, repeated measures, weights and covariates: [ngca-design].
 #' * Uncertainty: [summary.ngca()], [vcov.ngca()], [ngca_region()],
-#'   [ngca_test()], [ngca_stability()].
+#'   [ngca_test()], [ngca_gaussian_test()], [ngca_stability()].
 #' * Compare: [ngca_compare()], [subspace_dist()], [ngca_sim()].
 #' * From the thesis: [ngca_criterion()], [ngca_acov()], [pfc()].
+#' * Fits saved by an earlier version: [ngca_upgrade()].
 #' * With other packages: [tidy.ngca()], [autoplot.ngca()], [step_ngca()].
 #'
 #' @section Threads and processors:

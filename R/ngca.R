@@ -11,8 +11,8 @@
 #'
 #' @section Axes, order and signs:
 #' The model fixes only the span of \eqn{W}. Inside it, a rule on the scores
-#' \eqn{v} picks the components, so that the order of rows and columns has no
-#' effect on them:
+#' \eqn{v} picks the components, so that the order of the columns has no
+#' effect on them, nor that of the rows unless they are a series:
 #'
 #' * The scores are white: mean 0 and covariance \eqn{I}, with divisor \eqn{n}.
 #' * The axes are as independent as they can be. They climb the sum of the

@@ -5,7 +5,7 @@
 \alias{ngca-package}
 \title{ngca: Non-Gaussian Component Analysis}
 \description{
-Finds the subspace in which multivariate data are not Gaussian (clusters, skewness, heavy tails, curves) and drops the Gaussian rest, without assuming independent components. Gives an adaptive estimator with standard errors, confidence regions, tests and a choice of dimension, and the characteristic-function estimator and the other methods described by Bean (2014) \url{https://escholarship.org/uc/item/2s32627s}.
+Finds the subspace in which multivariate data are not Gaussian (clusters, skewness, heavy tails, curves) and drops the Gaussian rest, without assuming independent components. Gives an adaptive estimator with standard errors, confidence regions, tests and a choice of dimension, also for series, repeated measures and weighted samples, and finds groups and outlying rows. Includes the characteristic-function estimator and the other methods described by Bean (2014) \url{https://escholarship.org/uc/item/2s32627s}.
 }
 \details{
 The model is that some linear map splits the data into a non-Gaussian signal
@@ -14,10 +14,13 @@ package estimates the span of \eqn{W}. Begin with \code{vignette("ngca")}.
 \itemize{
 \item Fit: \code{\link[=ngca]{ngca()}}, \code{\link[=ngca_dim]{ngca_dim()}}, \code{\link[=ngca_shards]{ngca_shards()}}.
 \item Use a fit: \code{\link[=coef.ngca]{coef.ngca()}}, \code{\link[=predict.ngca]{predict.ngca()}}, \code{\link[=plot.ngca]{plot.ngca()}}, \code{\link[=biplot.ngca]{biplot.ngca()}}.
+\item Groups and odd rows: \code{\link[=ngca_clusters]{ngca_clusters()}}, \code{\link[=ngca_outliers]{ngca_outliers()}}.
+\item Series, repeated measures, weights and covariates: \link{ngca-design}.
 \item Uncertainty: \code{\link[=summary.ngca]{summary.ngca()}}, \code{\link[=vcov.ngca]{vcov.ngca()}}, \code{\link[=ngca_region]{ngca_region()}},
-\code{\link[=ngca_test]{ngca_test()}}, \code{\link[=ngca_stability]{ngca_stability()}}.
+\code{\link[=ngca_test]{ngca_test()}}, \code{\link[=ngca_gaussian_test]{ngca_gaussian_test()}}, \code{\link[=ngca_stability]{ngca_stability()}}.
 \item Compare: \code{\link[=ngca_compare]{ngca_compare()}}, \code{\link[=subspace_dist]{subspace_dist()}}, \code{\link[=ngca_sim]{ngca_sim()}}.
 \item From the thesis: \code{\link[=ngca_criterion]{ngca_criterion()}}, \code{\link[=ngca_acov]{ngca_acov()}}, \code{\link[=pfc]{pfc()}}.
+\item Fits saved by an earlier version: \code{\link[=ngca_upgrade]{ngca_upgrade()}}.
 \item With other packages: \code{\link[=tidy.ngca]{tidy.ngca()}}, \code{\link[=autoplot.ngca]{autoplot.ngca()}}, \code{\link[=step_ngca]{step_ngca()}}.
 }
 }
