@@ -4,6 +4,9 @@ source("inst/bench/common.R")
 source("inst/bench/suite.R")
 source("inst/bench/peers.R")
 
+# Errors are timed below, so a missing peer must stop the run here.
+for (peer in c("fastICA", "ICtest", "ProDenICA")) loadNamespace(peer)
+
 time_cell <- function(name, signal, n, p, slow_peer) {
   sims <- lapply(1:3, function(run) seeded_case(signal, n, p, run))
   on_all <- function(run) {
